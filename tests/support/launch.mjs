@@ -5,7 +5,7 @@ import path from "node:path";
 import { AGENT_DIR, REPO, scratch } from "./scratch.mjs";
 
 const PI_CLI = path.join(REPO, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
-const SCRIPTED_MODEL = path.join(import.meta.dirname, "scripted-model.mjs");
+const SCRIPTED_MODEL = path.join(import.meta.dirname, "scripted-model.ts");
 
 /** Variables of the developer's shell that would change what the product does. */
 const NOT_INHERITED = /^(PI_LSP.*|PATH|VIRTUAL_ENV|CONDA_PREFIX|CARGO_TARGET_DIR|NODE_TEST_CONTEXT)$/i;

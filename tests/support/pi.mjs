@@ -35,7 +35,11 @@ import { until } from "./wait.mjs";
 
 /** Starts pi, runs `body` with it, and stops it. See `Pi.start` and `Pi.stop`. */
 export async function withPi(options, body) {
-  const pi = await Pi.start(options);
+  return using(await Pi.start(options), body);
+}
+
+/** Runs `body` with a started pi, and stops it. */
+export async function using(pi, body) {
   let value;
   try {
     value = await body(pi);

@@ -6,6 +6,8 @@ export class Rpc {
   stderr = "";
   /** Resolves with `{ code, signal }` when pi has ended. */
   exited;
+  /** How long to wait for a record before calling it a hang. */
+  patienceMs = 600_000;
   #child;
   #waiters = new Set();
   #lastId = 0;
@@ -37,10 +39,18 @@ export class Rpc {
     this.#child.stdin.write(`${JSON.stringify(record)}\n`);
   }
 
-  /** The next record that `matches`. Rejects if pi ends first. */
-  next(matches) {
-    if (this.#ended) return Promise.reject(this.#ended);
-    return new Promise((resolve, reject) => this.#waiters.add({ matches, resolve, reject }));
+  /** The next record that `matches`. Rejects if pi ends first, or after `patienceMs`. */
+  async next(matches) {
+    if (this.#ended) throw this.#ended;
+    let timer;
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#waiters.add({ matches, resolve, reject });
+        timer = setTimeout(() => reject(new Error(`pi hangs after ${JSON.stringify(this.records.at(-1))?.slice(0, 300)}`)), this.patienceMs);
+      });
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** Sends a command, and returns the data of its response. */

@@ -1,6 +1,7 @@
 // A pi extension that stands in for a model, so that no API key is needed. It makes the tool calls
 // that the prompt lists, and says back whatever else was put before it, so that a test can tell
 // what a model would have read. It keeps no state: a reload cannot disturb it.
+// The name ends in .ts because only then does pi hand it its own modules, not second copies.
 import { fauxAssistantMessage, fauxProvider, fauxText, fauxToolCall } from "@earendil-works/pi-ai";
 import { fromPrompt, textOf } from "./script.mjs";
 
