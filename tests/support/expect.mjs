@@ -49,3 +49,16 @@ export const filesOf = (result) => [...new Set(rowsOf(result).map(({ path }) => 
 
 /** All that the model read in a run: the tool results, and the messages beside them. */
 export const readIn = ({ results, heard }) => [...results.map(({ text }) => text), heard].join("\n");
+
+/** What was appended to the one line of a successful `edit` or `write`. */
+export function reportOf({ text, isError }) {
+  assert.equal(isError, false, text);
+  return text.split("\n").slice(1).join("\n").trim();
+}
+
+/** Asserts that an `edit` or `write` was checked, and brought no errors. */
+export function assertNoNewErrors(result) {
+  const report = reportOf(result);
+  assert.match(report, /^.*no new errors.*$/i);
+  assertOmits(report, /not checked/i);
+}

@@ -1,9 +1,13 @@
 // Real pi with the fake server in the user's own config, on a small project in the toy language.
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { fakeServer } from "../../testing/index.mjs";
+import { launch } from "./launch.mjs";
 import { Pi, using } from "./pi.mjs";
+import { Rpc } from "./rpc.mjs";
 import { REPO, USER_CONFIG } from "./scratch.mjs";
+import { toPrompt } from "./script.mjs";
 import { sharing } from "./shared.mjs";
 
 export const FILES = {
@@ -81,7 +85,13 @@ export function snapshot(pi) {
 }
 
 /** Whether the process of one of `server.starts()` still runs. */
-export const isRunning = (pi, { pid }) => pi.processes().some((process) => process.pid === pid);
+export function isRunning({ pid }) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
 
 /** Rewrites the user's config file with what `change` makes of it. */
 export function changeUserConfig(pi, change) {
@@ -89,4 +99,21 @@ export function changeUserConfig(pi, change) {
   const config = JSON.parse(fs.readFileSync(file, "utf8"));
   change(config);
   fs.writeFileSync(file, JSON.stringify(config));
+}
+
+/** A table of files with one program, `file`, that runs a fake server. On Windows it is a `.cmd` shim, as npm makes. */
+export function binaryOf(server, file) {
+  const command = server.spec.cmd.map((word) => `"${word}"`).join(" ");
+  return process.platform === "win32" ? { [`${file}.cmd`]: `@${command} %*\r\n` } : { [file]: `#!/bin/sh\nexec ${command} "$@"\n` };
+}
+
+/** Plays one batch in `pi -p`, which has no UI and must end by itself. Returns its exit code and the calls' statuses. */
+export async function printMode(options, batch) {
+  const { child } = launch(["--mode", "json", "-p", toPrompt([batch])], options);
+  const { records, exited } = new Rpc(child, () => {});
+  child.stdin.end();
+  const impatience = setTimeout(() => child.kill("SIGKILL"), 60_000);
+  const [{ code }] = await Promise.all([exited, once(child.stdout, "close")]);
+  clearTimeout(impatience);
+  return { code, statuses: records.filter(({ type }) => type === "tool_execution_end").map(({ result }) => result.details?.status) };
 }
