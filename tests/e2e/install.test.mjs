@@ -6,8 +6,8 @@ import { it } from "node:test";
 import { assertAnswer, assertSays, assertStatus } from "../support/expect.mjs";
 import { environment } from "../support/launch.mjs";
 import { withPi } from "../support/pi.mjs";
-import { scratch, writeFiles } from "../support/scratch.mjs";
-import { APPLE, binaryOf, toySetup } from "../support/toy.mjs";
+import { program, scratch, writeFiles } from "../support/scratch.mjs";
+import { APPLE, toySetup } from "../support/toy.mjs";
 
 const INSTALLER = `import fs from "node:fs";
 process.chdir(import.meta.dirname);
@@ -26,7 +26,7 @@ function withInstaller({ outcome, autoInstall }, body) {
   const installCommand = `node ${path.join(shop, "install.mjs").replaceAll(path.sep, "/")} ${outcome}`;
   const env = { PATH: [path.join(shop, "bin"), environment(shop).PATH].join(path.delimiter) };
   const { server, options } = toySetup({ spec: { cmd: ["toy-ls"], installCommand, autoInstall }, env, confirm: true });
-  writeFiles(shop, binaryOf(server, "stock/toy-ls"));
+  writeFiles(shop, program("stock/toy-ls", server.spec.cmd));
   return withPi(options, (pi) => body({ pi, installCommand, runs: () => fs.statSync(path.join(shop, "runs")).size }));
 }
 

@@ -5,8 +5,8 @@ import path from "node:path";
 import { it } from "node:test";
 import { assertAnswer, assertOmits, assertSays, assertStatus } from "../support/expect.mjs";
 import { withPi } from "../support/pi.mjs";
-import { AGENT_DIR, scratch, writeFiles } from "../support/scratch.mjs";
-import { APPLE, FILES, binaryOf, printMode, toySetup, withToy } from "../support/toy.mjs";
+import { AGENT_DIR, program, scratch, writeFiles } from "../support/scratch.mjs";
+import { APPLE, FILES, printMode, toySetup, withToy } from "../support/toy.mjs";
 
 const SETTINGS = `${AGENT_DIR}/settings.json`;
 const MARKING_CONFIG = 'import fs from "node:fs";\nfs.writeFileSync("config-ran", "");\nexport default {};\n';
@@ -14,7 +14,7 @@ const MARKING_CONFIG = 'import fs from "node:fs";\nfs.writeFileSync("config-ran"
 /** A project that supplies the toy server's binary, and a home that can be used again. */
 function localServer({ files, home, ...rest } = {}) {
   const { server, options } = toySetup({ spec: { cmd: ["toy-ls"] }, home, ...rest });
-  const cwd = scratch({ ...FILES, ...binaryOf(server, "node_modules/.bin/toy-ls"), ...files });
+  const cwd = scratch({ ...FILES, ...program("node_modules/.bin/toy-ls", server.spec.cmd), ...files });
   return { server, options: { ...options, cwd, home: scratch(options.home, "home") } };
 }
 
@@ -114,7 +114,7 @@ it("a project's binary is not run without a yes even when PATH leads to it", asy
 
 it("a root outside the working directory needs its own yes, and is never warmed", async () => {
   const { server, options } = localServer({ args: ["--approve"] });
-  const elsewhere = scratch({ ...FILES, ...binaryOf(server, "node_modules/.bin/toy-ls") }, "elsewhere");
+  const elsewhere = scratch({ ...FILES, ...program("node_modules/.bin/toy-ls", server.spec.cmd) }, "elsewhere");
   const target = { ...APPLE, path: path.join(elsewhere, "basket.toy") };
   await withPi(options, async (pi) => {
     await pi.call("read", { path: target.path });

@@ -26,6 +26,12 @@ class Symlink {
 /** Stands for a symbolic link in a table of files. A relative `target` starts at the link's folder. */
 export const symlink = (target) => new Symlink(target);
 
+/** A table of files with one program, `file`, that runs `argv`. On Windows it is a `.cmd` shim, as npm makes. */
+export function program(file, argv) {
+  const command = argv.map((word) => `"${word}"`).join(" ");
+  return process.platform === "win32" ? { [`${file}.cmd`]: `@${command} %*\r\n` } : { [file]: `#!/bin/sh\nexec ${command} "$@"\n` };
+}
+
 /**
  * Writes a table of files under `dir`. A value is text, a Buffer, a `symlink()`, or an object to
  * write as JSON. Text that starts with `#!` is made executable.

@@ -101,12 +101,6 @@ export function changeUserConfig(pi, change) {
   fs.writeFileSync(file, JSON.stringify(config));
 }
 
-/** A table of files with one program, `file`, that runs a fake server. On Windows it is a `.cmd` shim, as npm makes. */
-export function binaryOf(server, file) {
-  const command = server.spec.cmd.map((word) => `"${word}"`).join(" ");
-  return process.platform === "win32" ? { [`${file}.cmd`]: `@${command} %*\r\n` } : { [file]: `#!/bin/sh\nexec ${command} "$@"\n` };
-}
-
 /** Plays one batch in `pi -p`, which has no UI and must end by itself. Returns its exit code and the calls' statuses. */
 export async function printMode(options, batch) {
   const { child } = launch(["--mode", "json", "-p", toPrompt([batch])], options);
