@@ -1,0 +1,105 @@
+//! The barrier: once it is passed, the server has been told of every change on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::Client;
+use super::documents::MAX_OPEN;
+use crate::config::Announce;
+use crate::failure::Result;
+use crate::path;
+use crate::workspace::blocking;
+use crate::workspace::watcher::{Change, Changes, Kind};
+
+impl Client {
+    /// Gives the epoch. While that stays the same, nothing that the server's answers rest on has changed.
+    pub async fn sync(self: &Arc<Self>) -> Result<u64> {
+        self.initialized().await?;
+        let _alone = self.gate.lock().await;
+        let this = self.clone();
+        blocking(move || this.catch_up()).await
+    }
+
+    pub(super) fn catch_up(&self) -> Result<u64> {
+        // Held throughout, so that a second barrier cannot pass while the first still holds changes.
+        let feed = self.feed.lock();
+        let mut changes = feed.as_ref().map(|feed| feed.take()).unwrap_or_default();
+        if let Some(cause) = changes.iter().find(|(file, change)| self.needs_restart(file, **change)) {
+            return Err(self.retire(&format!("{} changed", path::name(cause.0))));
+        }
+        let inputs = self.cargo.lock().note_changes(changes.keys());
+        changes.retain(|file, change| change.is_folder || self.shapes_answers(file) || self.state.lock().watches(file));
+        let to_open = self.to_open(&changes);
+        if to_open.len() > MAX_OPEN / 2 {
+            return Err(self.retire("more files changed than it can be shown"));
+        }
+
+        let is_news = |(file, change): (&PathBuf, &Change)| !change.is_folder && self.shapes_answers(file);
+        let has_news = inputs || changes.iter().any(is_news);
+        self.documents.lock().generation += u64::from(has_news);
+        self.announce(changes.iter().map(|(file, change)| (file.as_path(), change.kind)));
+
+        let mut documents = self.documents.lock();
+        for file in changes.keys() {
+            documents.open.get_mut(file).into_iter().for_each(|document| document.stamp = None);
+        }
+        let outdated = self.outdated_documents(&mut documents);
+        documents.epoch += u64::from(has_news || !outdated.is_empty());
+        self.renew(&mut documents, outdated);
+        let epoch = documents.epoch;
+        drop(documents);
+
+        to_open.iter().for_each(|file| drop(self.open(file)));
+        if self.launch.server.strategies.announce == Announce::ReloadProjects
+            && changes.iter().any(|(file, change)| {
+                is_news((file, change)) && (change.kind != Kind::Changed || self.launch.language(file).is_none())
+            })
+        {
+            self.reload_projects();
+        }
+        Ok(epoch)
+    }
+
+    pub(super) fn announce<'a>(&self, changes: impl Iterator<Item = (&'a Path, Kind)>) {
+        let changes: Vec<_> =
+            changes.map(|(file, kind)| json!({ "uri": path::to_uri(file), "type": kind as u8 })).collect();
+        if !changes.is_empty() {
+            self.connection.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+        }
+    }
+
+    fn needs_restart(&self, file: &Path, change: Change) -> bool {
+        let root = self.launch.root();
+        self.launch.server.strategies.restart_on.iter().any(|name| file.ends_with(name))
+            && (change.is_folder || root.starts_with(path::folder(file)))
+    }
+
+    /// A file in one of its languages, or one that describes the project.
+    fn shapes_answers(&self, file: &Path) -> bool {
+        let server = &self.launch.server;
+        let mut markers = server
+            .root_markers
+            .iter()
+            .map(|marker| marker.name())
+            .chain(server.strategies.project_markers.iter().map(String::as_str));
+        self.launch.language(file).is_some() || markers.any(|marker| file.ends_with(marker))
+    }
+
+    fn to_open(&self, changes: &Changes) -> Vec<PathBuf> {
+        let must_open = |file: &Path, kind: Kind| match self.launch.server.strategies.announce {
+            Announce::Notify => false,
+            Announce::Auto => !self.state.lock().watches(file),
+            Announce::OpenCreated => kind == Kind::Created,
+            Announce::OpenChanged | Announce::ReloadProjects => true,
+        };
+        let is_ours = |file: &Path| file.starts_with(self.launch.root()) && self.launch.language(file).is_some();
+        let present =
+            changes.iter().filter(|(file, change)| change.kind != Kind::Deleted && !change.is_folder && is_ours(file));
+        present
+            .filter(|(file, change)| must_open(file, change.kind) && self.version(file).is_none())
+            .map(|(file, _)| file.clone())
+            .collect()
+    }
+}

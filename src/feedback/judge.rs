@@ -1,0 +1,261 @@
+//! The task that checks what the ledger owes. It stops at any change, and the next one takes up what is left.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+
+use super::Tracker;
+use super::ledger::{Baseline, Ledger};
+use super::outline::Family;
+use super::reach::dependents;
+use crate::client::{Checked, Client};
+use crate::config::Scope;
+use crate::failure::{Failure, Result, Status};
+use crate::fleet::{Group, Purpose};
+
+/// Results are taken in at least this often, so that a report that cannot wait has most of them.
+const SLICE: Duration = Duration::from_millis(300);
+const FIRST_CHUNK: usize = 8;
+const ATTEMPTS: usize = 3;
+
+struct Judge {
+    tracker: Tracker,
+    revision: u64,
+}
+
+/// The disk or the ledger has moved on.
+struct Overtaken;
+
+impl Tracker {
+    pub(super) fn start_judging(&self) {
+        let mut ledger = self.ledger();
+        ledger.stop_judging();
+        let (tracker, revision) = (self.clone(), ledger.revision);
+        ledger.job = Some(tokio::spawn(async move { drop(Judge { tracker, revision }.run().await) }).abort_handle());
+    }
+}
+
+impl Drop for Judge {
+    fn drop(&mut self) {
+        let _ = self.update(Ledger::finish_job);
+    }
+}
+
+impl Judge {
+    fn update<T>(&self, change: impl FnOnce(&mut Ledger) -> T) -> Result<T, Overtaken> {
+        self.tracker.update(|ledger| if ledger.revision == self.revision { Ok(change(ledger)) } else { Err(Overtaken) })
+    }
+
+    /// Results count only if they are for the very text that the ledger knows of.
+    async fn commit(&self, change: impl FnOnce(&mut Ledger)) -> Result<(), Overtaken> {
+        if self.tracker.is_disturbed().await { Err(Overtaken) } else { self.update(change) }
+    }
+
+    async fn run(&self) -> Result<(), Overtaken> {
+        self.owe_reach().await?;
+        let mut owed: Vec<_> = self.update(|ledger| ledger.owed.clone())?.into_iter().collect();
+        owed.sort_by_key(|(_, debt)| *debt);
+        let groups =
+            self.tracker.project.assign(owed.into_iter().map(|(file, _)| file), Purpose::Answering, true).await;
+        self.update(|ledger| {
+            ledger.owed.values_mut().for_each(|debt| debt.servers = 0);
+            groups
+                .iter()
+                .flat_map(|group| &group.files)
+                .for_each(|file| ledger.owed.get_mut(file).into_iter().for_each(|debt| debt.servers += 1));
+        })?;
+        join_all(groups.iter().map(|group| self.group(group))).await.into_iter().collect()
+    }
+
+    /// Adds the changed files, and those that they reach, to what is owed.
+    async fn owe_reach(&self) -> Result<(), Overtaken> {
+        let (project, scope) = (&self.tracker.project, self.tracker.settings().scope);
+        let fresh = self.update(|ledger| ledger.fresh.clone())?;
+        let changed: Vec<_> = fresh.keys().cloned().collect();
+        let languages = project.languages.clone();
+        let reached = project.sources(move |sources| match scope {
+            Scope::Touched => Vec::new(),
+            Scope::Dependents => dependents(sources, &languages, &fresh),
+            Scope::Workspace => {
+                let kind = |file: &PathBuf| {
+                    Family::of(file, &languages).ok_or_else(|| languages.of(file).map(|language| &language.id))
+                };
+                let kinds: BTreeSet<_> = fresh.keys().map(kind).collect();
+                dependents(sources, &languages, &fresh)
+                    .into_iter()
+                    .chain(sources.paths().filter(|file| kinds.contains(&kind(file))).cloned())
+                    .collect()
+            }
+        });
+        let reached = reached.await;
+        let is_followed = |file: &PathBuf| {
+            let has_dependents_found = scope == Scope::Workspace
+                || scope == Scope::Dependents && Family::of(file, &project.languages).is_some();
+            project.may_check_project(file)
+                || has_dependents_found && reached.is_some() && file.starts_with(&project.place.cwd)
+        };
+        let narrow: Vec<_> = changed.iter().filter(|file| !is_followed(file)).collect();
+        // A deleted file is no use to ask about, unless that checks its whole project.
+        let (present, gone): (Vec<_>, Vec<_>) =
+            changed.iter().partition(|file| file.is_file() || project.may_check_project(file));
+        self.update(|ledger| {
+            ledger.fresh.clear();
+            if !narrow.is_empty() {
+                ledger.news.is_narrow = true;
+                // The changed files' own baselines are from before the change, and still hold.
+                let own: Vec<_> = ledger.known.extract_if(|(_, file), _| changed.binary_search(file).is_ok()).collect();
+                ledger.doubt();
+                ledger.known.extend(own);
+            }
+            gone.into_iter().for_each(|file| ledger.forget(file));
+            present.into_iter().chain(reached.iter().flatten()).for_each(|file| ledger.owe(file.clone(), false));
+        })
+    }
+
+    async fn group(&self, group: &Group) -> Result<(), Overtaken> {
+        let mut rest = &group.files[..];
+        let mut failure = Failure::outdated("");
+        for _ in 0..ATTEMPTS {
+            failure = match self.check(group, &mut rest).await? {
+                Ok(()) => return Ok(()),
+                Err(failure) => failure,
+            };
+            if !failure.outdated {
+                break;
+            }
+        }
+        let id = group.launch.as_ref().ok().map(|launch| launch.id.as_str());
+        self.update(|ledger| ledger.give_up(id, &failure, rest))
+    }
+
+    /// Takes files off the front of `rest` as they are done. A failure is the server's, and so is for all that are left.
+    async fn check(&self, group: &Group, rest: &mut &[PathBuf]) -> Result<Result<()>, Overtaken> {
+        let current = async {
+            self.tracker.project.current(group.launch.as_ref().map_err(Clone::clone)?, Purpose::Answering).await
+        };
+        let client = match current.await {
+            Ok((client, _)) => client,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        if client.checks_project() {
+            return self.check_project(&client, rest).await;
+        }
+        let (severity, mut size) = (self.tracker.settings().severity, FIRST_CHUNK);
+        while !rest.is_empty() {
+            let (mut began, mut results, mut fatal) = (None, Vec::new(), None);
+            let is_old = |file: &PathBuf| self.tracker.ledger().owed.get(file).is_some_and(|debt| debt.is_old);
+            // A slice ends with the batch's own files, which a report may be waiting for.
+            let alike = rest.iter().take_while(|file| is_old(file) == is_old(&rest[0])).count();
+            while results.len() < alike && fatal.is_none() && began.is_none_or(|began: Instant| began.elapsed() < SLICE)
+            {
+                let chunk = client.check(&rest[results.len()..alike.min(results.len() + size)]).await;
+                fatal = chunk
+                    .iter()
+                    .filter_map(|result| result.as_ref().err())
+                    .find(|failure| failure.ends_check())
+                    .cloned();
+                results.extend(
+                    chunk
+                        .into_iter()
+                        .filter(|_| fatal.is_none())
+                        .map(|result| result.map(|checked| checked.at_least(severity))),
+                );
+                began.get_or_insert_with(Instant::now);
+                size = Client::BATCH.min(size * 2);
+            }
+            let (done, left) = rest.split_at(results.len());
+            self.take_in(&client, done.iter().cloned().zip(results).collect()).await?;
+            *rest = left;
+            if let Some(failure) = fatal {
+                return Ok(Err(failure));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    async fn take_in(&self, client: &Client, results: Vec<(PathBuf, Result<Checked>)>) -> Result<(), Overtaken> {
+        let (mut now, mut failed, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
+        for (file, result) in results {
+            match result {
+                Ok(checked) if checked.left_out && !checked.diagnostics.is_empty() => foreign.push(file),
+                Ok(checked) => now.push((file, checked)),
+                Err(failure) => failed.push((file, failure)),
+            }
+        }
+        let mut baselines = self.tracker.baselines(client, &now).await;
+        self.commit(|ledger| {
+            for (file, checked) in now {
+                let baseline = baselines.remove(&file);
+                ledger.record((client.id().to_owned(), file), checked, baseline);
+            }
+            failed.into_iter().for_each(|(file, failure)| ledger.give_up(Some(client.id()), &failure, &[file]));
+            let (changed, reached): (Vec<_>, Vec<_>) =
+                foreign.into_iter().partition(|file| ledger.origins.contains_key(file));
+            ledger.give_up(
+                Some(client.id()),
+                &Status::Unsupported.because("The project's tsconfig leaves it out."),
+                &changed,
+            );
+            reached.iter().for_each(|file| ledger.pay(file));
+            note_caveats(ledger, client);
+        })
+        .await
+    }
+
+    async fn check_project(&self, client: &Arc<Client>, files: &[PathBuf]) -> Result<Result<()>, Overtaken> {
+        let before = self.tracker.marked_run(client);
+        let run = match client.check_project().await {
+            Ok(run) => run,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let (launch, now) = (client.launch.clone(), run.clone());
+        let listed = self.tracker.project.sources(move |sources| {
+            let own = sources.paths().filter(|file| file.starts_with(launch.root()) && launch.language(file).is_some());
+            let own: Vec<_> = own.filter(|file| now.of(file).is_ok() || !now.vouches_for(file)).cloned().collect();
+            own.into_iter()
+                .chain(now.files.keys().filter(|file| sources.is_visible(file)).cloned())
+                .collect::<BTreeSet<_>>()
+        });
+        let mut all = listed.await.unwrap_or_else(|| run.files.keys().cloned().collect());
+        all.extend(
+            files.iter().cloned().chain(
+                self.tracker
+                    .ledger()
+                    .standing_files(client.id())
+                    .filter(|file| file.starts_with(client.launch.root()))
+                    .cloned(),
+            ),
+        );
+        let (present, gone): (Vec<_>, Vec<_>) = all.into_iter().partition(|file| file.is_file());
+        let severity = self.tracker.settings().severity;
+        let baseline = |file: &PathBuf| {
+            let (run, is_exact) = before.as_ref()?;
+            Some(Baseline {
+                before: run.of(file).unwrap_or_default().at_least(severity),
+                is_exact: *is_exact && run.vouches_for(file),
+            })
+        };
+        let committed = self.commit(|ledger| {
+            gone.iter().for_each(|file| ledger.forget(file));
+            for file in present {
+                match run.of(&file) {
+                    Ok(now) => {
+                        let before = baseline(&file);
+                        ledger.record((client.id().to_owned(), file), now.at_least(severity), before);
+                    }
+                    Err(failure) => ledger.give_up(None, &failure, &[file]),
+                }
+            }
+            note_caveats(ledger, client);
+        });
+        committed.await.map(Ok)
+    }
+}
+
+fn note_caveats(ledger: &mut Ledger, client: &Client) {
+    ledger.news.caveats.retain(|(id, _)| id != client.id());
+    ledger.news.caveats.extend(client.caveats().into_iter().map(|caveat| (client.id().to_owned(), caveat)));
+}

@@ -1,0 +1,198 @@
+//! A symbol's uses in the other packages of a monorepo, which a server misses without saying so.
+
+use std::path::{Path, PathBuf};
+
+use futures_util::future::try_join_all;
+
+use super::call::cut_off;
+use super::places::Hit;
+use super::target::Target;
+use super::{Call, Operation, lookup, symbols};
+use crate::client::Client;
+use crate::failure::Result;
+use crate::fleet::{Group, Purpose};
+use crate::path;
+use crate::text::words::occurrences;
+use crate::workspace::binaries::Package;
+use crate::workspace::visible::Visible;
+use crate::workspace::{self, blocking, folders, sources};
+
+/// The places at which a symbol must also be asked about.
+#[derive(Default)]
+pub struct Siblings {
+    targets: Vec<Target>,
+    /// Generated declaration files, which stand for the symbol in other packages but are no use of it.
+    stand_ins: Vec<PathBuf>,
+}
+
+impl Siblings {
+    pub async fn ask(&self, call: &Call<'_>, operation: Operation) -> Result<Vec<Hit>> {
+        let able = self.targets.iter().filter(|target| operation.is_offered_by(&target.client));
+        let mut hits = try_join_all(able.map(|target| target.ask(call, operation))).await?.concat();
+        if !self.stand_ins.is_empty() {
+            let mut visible = call.project.visible();
+            hits.retain(|hit| {
+                hit.file().is_some_and(|file| visible.file(file) && !self.stand_ins.iter().any(|own| own == file))
+            });
+        }
+        Ok(hits)
+    }
+
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+}
+
+/// Has the target's server load every sub-project that mentions the name, and finds the other roots that may use it.
+pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
+    let (client, name) = (&target.client, target.name().to_owned());
+    note_uses_above(call, client, &name).await;
+    let strategies = &client.launch.server.strategies;
+    if name.is_empty() || !strategies.sees_other_roots && strategies.project_markers.is_empty() {
+        return Ok(Siblings::default());
+    }
+    let launch = client.launch.clone();
+    let files = call.project.sources(move |sources| {
+        sources.candidates([&*name]).filter(|file| launch.language(file).is_some()).cloned().collect::<Vec<_>>()
+    });
+    let mut groups = call.project.assign(files.await.unwrap_or_default(), Purpose::Answering, false).await;
+    let own = groups
+        .extract_if(.., |group| group.launch.as_ref() == Ok(&client.launch))
+        .next()
+        .map(|group| group.files)
+        .unwrap_or_default();
+    symbols::load(call, client, &own)?;
+    let is_one_project = || {
+        let mut folders: Vec<_> = own.iter().map(|file| (path::folder(file), file)).collect();
+        folders.dedup_by_key(|(folder, _)| *folder);
+        folders.iter().all(|(_, file)| client.project_of(file) == client.project_of(&target.file))
+    };
+    if groups.is_empty() && (strategies.project_markers.is_empty() || is_one_project()) {
+        return Ok(Siblings::default());
+    }
+
+    let definitions = target.ask(call, Operation::Definition).await?;
+    let Some(definition) = definitions.first().filter(|hit| hit.file().is_some()).map(Target::at).transpose()? else {
+        return Ok(Siblings::default());
+    };
+    let mut origins = stand_ins(call, &definition).await;
+    let mut siblings =
+        Siblings { stand_ins: origins.iter().map(|origin| origin.file.clone()).collect(), targets: origins.clone() };
+    origins.push(definition.clone());
+    groups.retain(|group| may_use(group, &definition));
+    let others = lookup::clients(call, groups)
+        .await
+        .inspect_err(|failure| call.incomplete(format!("Another root may use it too. {}", failure.message)));
+    for (other, files) in others.unwrap_or_default() {
+        symbols::load(call, &other, &files)?;
+        other.open(&files[0])?;
+        for origin in &origins {
+            siblings.targets.push(Target { client: other.clone(), text: other.open(&origin.file)?, ..origin.clone() });
+        }
+    }
+    Ok(siblings)
+}
+
+/// Another root can use a symbol only if it holds it, or names the package or module that does.
+fn may_use(group: &Group, definition: &Target) -> bool {
+    let root = definition.client.launch.root();
+    let folders =
+        definition.file.ancestors().skip(1).take_while(|folder| folder.starts_with(root) || !root.starts_with(folder));
+    let mut names: Vec<String> =
+        definition.file.file_stem().map(|stem| stem.to_string_lossy().into_owned()).into_iter().collect();
+    for folder in folders {
+        names.extend([path::name(folder).into_owned(), path::name(folder).replace('-', "_")]);
+        names.extend(Package::at(folder).map(|package| package.field("name").to_owned()));
+    }
+    names.retain(|name| !["src", "lib", "main", "index", "mod", "__init__"].contains(&&**name));
+    let holds = |file: &Path, names: &[&str]| {
+        workspace::read(file, workspace::ANY_SIZE)
+            .is_ok_and(|text| names.iter().any(|name| occurrences(text.as_str(), name).next().is_some()))
+    };
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let manifests = group
+        .launch
+        .iter()
+        .flat_map(|launch| launch.server.root_markers.iter().map(|marker| launch.root().join(marker.name())));
+    let users: Vec<_> = group.files.iter().filter(|file| holds(file, &[definition.name()])).cloned().collect();
+    users.contains(&definition.file)
+        || !users.is_empty() && users.into_iter().chain(manifests).any(|file| holds(&file, &names))
+}
+
+/// Without project references, other TypeScript packages know a symbol only by its built `.d.ts`.
+async fn stand_ins(call: &Call<'_>, definition: &Target) -> Vec<Target> {
+    let is_declarations =
+        |file: &Path| [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path::name(file).ends_with(ending));
+    let (cwd, client) = (&call.project.place.cwd, &definition.client);
+    let package = definition
+        .file
+        .ancestors()
+        .take_while(|folder| folder.starts_with(cwd))
+        .find_map(|folder| Some((folder, Package::at(folder)?)));
+    let is_source = !is_declarations(&definition.file) && folders::dependencies_around(&definition.file, cwd).is_none();
+    let Some((folder, package)) =
+        package.filter(|_| is_source && !client.launch.server.strategies.project_markers.is_empty())
+    else {
+        return Vec::new();
+    };
+
+    let entries = package.entry_points().into_iter().map(|entry| path::folder(&entry).to_owned());
+    let built: std::collections::BTreeSet<_> =
+        entries.filter(|built| built != folder && !definition.file.starts_with(built)).collect();
+    let files = blocking(move || {
+        built
+            .iter()
+            .flat_map(|built| {
+                Visible::new(built, Default::default()).files(built, sources::MAX_FILES).unwrap_or_default()
+            })
+            .collect::<Vec<_>>()
+    });
+    let stem = format!("{}.d.", definition.file.file_stem().unwrap_or_default().display());
+    let mut files = files.await;
+    files.retain(|file| is_declarations(file));
+    // A bundler puts all declarations in one file.
+    if files.iter().any(|file| path::name(file).starts_with(&stem)) {
+        files.retain(|file| path::name(file).starts_with(&stem));
+    }
+    let place_of = async |file: &Path| -> Option<Vec<(Option<String>, Hit)>> {
+        let mut found = symbols::of_file(call, client, file).await.ok()?;
+        found.retain(|hit| hit.symbol.as_ref().is_some_and(|symbol| symbol.name == definition.name()));
+        Some(
+            found
+                .into_iter()
+                .map(|hit| (hit.symbol.as_ref().and_then(|symbol| symbol.container.clone()), hit))
+                .collect(),
+        )
+    };
+    let declared = place_of(&definition.file).await.unwrap_or_default();
+    let Some((container, _)) = declared.iter().find(|(_, hit)| hit.offset(&definition.text) == definition.offset)
+    else {
+        return Vec::new();
+    };
+    let mut stand_ins = Vec::new();
+    for file in files.iter().take(Client::BATCH) {
+        let same = place_of(file).await.unwrap_or_default().into_iter().find(|(other, _)| other == container);
+        stand_ins.extend(same.and_then(|(_, hit)| Target::at(&hit).ok()));
+    }
+    stand_ins
+}
+
+/// Where the working directory cuts the project short, the answer is whole only if the rest never mentions the name.
+async fn note_uses_above(call: &Call<'_>, client: &Client, name: &str) {
+    let Some(outer) = call.project.cut_off(&client.launch) else { return };
+    let (top, cwd, launch, name) =
+        (outer.clone(), call.project.place.cwd.clone(), client.launch.clone(), name.to_owned());
+    let is_used = blocking(move || {
+        let holds = |file: &PathBuf| {
+            workspace::read(file, workspace::ANY_SIZE)
+                .is_ok_and(|text| occurrences(text.as_str(), &name).next().is_some())
+        };
+        let files = Visible::new(&top, Default::default()).files(&top, sources::MAX_FILES);
+        files.is_none_or(|files| {
+            files.iter().any(|file| !file.starts_with(&cwd) && launch.language(file).is_some() && holds(file))
+        })
+    });
+    if is_used.await {
+        call.incomplete(cut_off(&outer));
+    }
+}

@@ -1,0 +1,26 @@
+// Evaluates config modules and calls their functions. Merging and validation are the addon's.
+import { createRequire } from "node:module";
+import type { createJiti } from "jiti";
+import type { Host } from "../index.d.ts";
+
+type ConfigFunction = (...args: unknown[]) => unknown;
+
+export function configModules(): Pick<Host, "evaluate" | "call"> {
+  const functions: ConfigFunction[] = [];
+  const nameFunctions = (_key: string, value: unknown): unknown =>
+    typeof value === "function" ? { $function: String(functions.push(value as ConfigFunction) - 1) } : value;
+  return {
+    async evaluate(file) {
+      // Loaded only now, since most people have no config file.
+      const jiti = (createRequire(import.meta.url)("jiti") as { createJiti: typeof createJiti }).createJiti(import.meta.url, {
+        virtualModules: { "pi-lspconfig": { defineConfig: (config: unknown) => config } },
+        moduleCache: false,
+        tryNative: false,
+      });
+      return JSON.stringify((await jiti.import(file, { default: true })) ?? null, nameFunctions);
+    },
+    async call(name, args) {
+      return JSON.stringify((await functions[Number(name)]?.(...(JSON.parse(args) as unknown[]))) ?? null);
+    },
+  };
+}
