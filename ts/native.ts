@@ -10,31 +10,51 @@ export type Native = typeof Addon;
 
 const packageDir = dirname(dirname(fileURLToPath(import.meta.url)));
 
+interface Manifest {
+  version: string;
+  /** The platform packages. Only the published package lists them. */
+  optionalDependencies?: Record<string, string>;
+}
+
 /** Throws an error whose message tells the user what to do. */
 export function loadNative(): Native {
-  const require = createRequire(import.meta.url);
-  const built = join(packageDir, "pi-lspconfig.node");
+  const manifest = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8")) as Manifest;
+  const isPublished = manifest.optionalDependencies !== undefined;
+  const source = isPublished ? platformPackage() : join(packageDir, "pi-lspconfig.node");
+  if (isPublished && !manifest.optionalDependencies?.[source]) {
+    throw new Error(`there is no prebuilt addon for this system (${source}). Install it from git, which builds one with Rust.`);
+  }
+  const remedy = isPublished
+    ? "`pi remove npm:pi-lspconfig`, then `pi install npm:pi-lspconfig` with npm's optional dependencies allowed"
+    : `\`npm run build\` in ${packageDir}`;
+
   let native: Native;
   try {
-    native = require(existsSync(built) ? built : platformPackage()) as Native;
+    native = createRequire(import.meta.url)(source) as Native;
   } catch (error) {
     const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
-    throw new Error(
-      `its native addon could not be loaded (${cause}). Install it again with \`pi install npm:pi-lspconfig\`, or in a checkout run \`npm run build\`.`,
-      { cause: error },
-    );
+    throw new Error(`its native addon could not be loaded (${cause}). Run ${remedy}.`, { cause: error });
   }
   // A process keeps the first addon that it loaded, even after an upgrade and /reload.
-  const { version } = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8")) as { version: string };
-  if (native.version() !== version) {
-    throw new Error(`it is version ${version}, but the loaded addon is ${native.version()}. Restart pi; if that does not help, install it again.`);
+  if (native.version() !== manifest.version) {
+    throw new Error(`it is version ${manifest.version}, but the loaded addon is ${native.version()}. Restart pi. If that does not help, run ${remedy}.`);
   }
   return native;
 }
 
-function platformPackage(): string {
-  const libc = process.platform !== "linux" ? "" : existsSync("/etc/alpine-release") ? "-musl" : "-gnu";
+/** The name of the package under npm/ that fits this process. */
+export function platformPackage(): string {
+  const libc = process.platform !== "linux" ? "" : runsOnMusl() ? "-musl" : "-gnu";
   return `pi-lspconfig-${process.platform}-${process.arch}${libc}`;
+}
+
+/** A system can have both C libraries, so this asks which one is loaded. `process.report` would too, but slowly. */
+function runsOnMusl(): boolean {
+  try {
+    return readFileSync("/proc/self/maps", "latin1").includes("/ld-musl-");
+  } catch {
+    return existsSync(`/lib/ld-musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`);
+  }
 }
 
 /** What the addon cannot learn by itself. */
