@@ -13,7 +13,7 @@ export const readJson = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 
 const HOW_TO_GET = {
   cargo: "Building the addon needs Rust: https://rustup.rs",
-  "cargo-zigbuild": "It links a Linux addon that runs on older systems: pip install cargo-zigbuild",
+  "cargo-zigbuild": "It links a Linux addon that runs on older systems: pip install -r .ci/zig-requirements.txt",
 };
 
 /** Ends this script with one line, where a stack trace would bury the cause. */
