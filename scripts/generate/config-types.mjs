@@ -32,7 +32,8 @@ export type RootDirFunction = (
 /** The schema has one stand-in for all functions, so where it stands tells which is meant. */
 const FUNCTIONS = { Command: "CommandFunction", rootDir: "RootDirFunction" };
 
-export function configTypes({ definitions: { Function: _, ...definitions }, ...config }) {
+export function configTypes(config) {
+  const { Function: _, ...definitions } = config.definitions;
   const declarations = Object.entries({ Config: config, ...definitions }).map(([name, node]) => declaration(name, node, definitions));
   return `${[PREAMBLE, ...declarations].join("\n\n")}\n`;
 }

@@ -47,9 +47,9 @@ describe("an install from npm", { skip }, () => {
   });
   after(() => registry.stop());
 
-  const newUser = () => new User({ npm_config_registry: registry.url, npm_config_ignore_scripts: "true" });
+  const newUser = ({ url }) => new User({ npm_config_registry: url, npm_config_ignore_scripts: "true" });
   async function installed(env) {
-    const user = newUser();
+    const user = newUser(registry);
     await user.pi(["install", SOURCE], { env });
     return user;
   }
@@ -92,6 +92,17 @@ describe("an install from npm", { skip }, () => {
     const user = await installed({ npm_config_omit: "optional" });
     await user.withPi((pi) => assertOff(pi, 0, platformPackage(), `pi remove ${SOURCE}`, `pi install ${SOURCE}`));
     for (const command of ["remove", "install"]) await user.pi([command, SOURCE]);
+    await user.withPi(assertWorks);
+  });
+
+  it("works from the two files alone, before either is published", async (t) => {
+    const bare = new Registry();
+    await bare.start();
+    t.after(() => bare.stop());
+    bare.publishDependencies(MANIFEST);
+    const user = newUser(bare);
+    await user.pi(["install", `npm:${platformPackage()}@file:${PLATFORM}`]);
+    await user.pi(["install", `${SOURCE}@file:${ROOT}`]);
     await user.withPi(assertWorks);
   });
 
