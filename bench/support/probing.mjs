@@ -1,0 +1,17 @@
+// The driver's side of probe.ts.
+import path from "node:path";
+
+export const PROBE = path.join(import.meta.dirname, "probe.ts");
+
+async function ask(pi, name) {
+  return JSON.parse(new RegExp(`^${name} (.*)`, "m").exec(await pi.command(`/${name}`))[1]);
+}
+
+/** Makes one call. Its result gains `ms`, and `stallMs`: the longest turn of pi's event loop meanwhile. */
+export async function timedCall(pi, call) {
+  const result = await pi.call(...call);
+  return { ...result, ...(await ask(pi, "probe-spans")).at(-1) };
+}
+
+/** After a collection: `heapMb` of live JavaScript objects, and `nativeMb` resident outside that heap. */
+export const memoryOf = (pi) => ask(pi, "probe-memory");
