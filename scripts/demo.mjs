@@ -9,8 +9,8 @@ import { REPO, scratch } from "../tests/support/scratch.mjs";
 const SIGNATURES = ["total(items: Item[])", "total(items: Item[], taxRate: number)"];
 
 const STEPS = [
-  ["Understand a symbol in one call, by its name alone", ["lsp", { operation: "context", symbol: "amountDue" }]],
-  ["Find the uses of a function; the unrelated `total` in stock.ts is not one", ["lsp", { operation: "references", path: "src/cart.ts", symbol: "total" }]],
+  ["Understand a function in one call", ["lsp", { operation: "context", path: "src/checkout.ts", symbol: "total" }]],
+  ["List its uses; the unrelated `total` in stock.ts is not one", ["lsp", { operation: "references", path: "src/cart.ts", symbol: "total" }]],
   ["Make an edit that breaks callers in files that nobody opened", editCall("src/cart.ts", ...SIGNATURES)],
   ["Undo it", editCall("src/cart.ts", ...SIGNATURES.toReversed())],
   ["Preview a rename", ["lsp", { operation: "rename", path: "src/cart.ts", symbol: "total", newName: "subtotal" }]],

@@ -39,11 +39,12 @@ describe("a project's config", () => {
     return pi.reload();
   };
 
-  test("is read again at each session start, in each format", async ({ pi, server }) => {
+  test("is read again at each session start, in each format", { "package.json": { type: "module" } }, async ({ pi, server }) => {
     for (const [round, extension] of ["ts", "ts", "js", "js", "mjs", "mjs", "json"].entries()) {
       const name = `pi-lspconfig.config.${extension}`;
       const config = JSON.stringify({ servers: { toy: { settings: { toy: { round } } } } });
-      await load(pi, extension === "json" ? config : `export default ${config};`, name);
+      const module = `import { defineConfig } from "pi-lspconfig";\nexport default defineConfig(${config});`;
+      await load(pi, extension === "json" ? config : module, name);
       assertAnswer(await pi.lsp("definition", APPLE));
       assert.deepEqual(servedSettings(server), { round });
       fs.rmSync(pi.path(name));

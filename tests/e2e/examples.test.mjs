@@ -24,5 +24,5 @@ describe("an example config loads with no complaint", () => {
 
 it("the demo prints real answers", () => {
   const output = execFileSync(process.execPath, [path.join(REPO, "scripts/demo.mjs")], { encoding: "utf8" });
-  assertSays(output, "FREE_SHIPPING_FROM", "src/receipt.ts", "Expected 2 arguments", /^\+.*subtotal/m);
+  assertSays(output, "What the items cost together", "src/receipt.ts", "Expected 2 arguments", /^\+.*subtotal/m);
 });

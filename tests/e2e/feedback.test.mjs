@@ -48,7 +48,7 @@ describe("after a batch", () => {
   test("old errors that moved are not new", LEGACY, async ({ pi }) => {
     assertNoNewErrors(await pi.edit("legacy.toy", "first\n", "first\nsecond\nthird\n"));
     assertNoNewErrors(await pi.edit("legacy.toy", "BADold", "indented BADold"));
-    assertNoNewErrors(await pi.call("write", { path: "legacy.toy", content: "use nothing\nmiddle\nBADold\n" }));
+    assertNoNewErrors(await pi.call("write", { path: "legacy.toy", content: "use nothing\nmiddle\nindented BADold\n" }));
   });
 
   test("nor are they in a file that was moved", LEGACY, async ({ pi }) => {

@@ -195,10 +195,12 @@ it(
   }),
 );
 
+// Past a file size limit a write fails, as on a full disk, provided that the signal is handled.
+const WITH_SMALL_DISK = ["sh", "-c", 'ulimit -f 1024; exec "$0" "$@"', process.execPath, "--import", 'data:text/javascript,process.on("SIGXFSZ", () => {})'];
 it(
   "a disk that fills up means that every file stays as it was",
   { skip: !POSIX && "needs ulimit" },
-  withToy({ runtime: ["sh", "-c", 'ulimit -f 1024; exec "$0" "$@"', process.execPath], files: { "zzz.toy": "kiwi\n" } }, async (toy) => {
+  withToy({ runtime: WITH_SMALL_DISK, files: { "zzz.toy": "kiwi\n" } }, async (toy) => {
     await assertRefused(toy, [SOUND, create("new.toy"), change("zzz.toy", textEdit(0, 0, 4, "-".repeat(1_500_000)))], "zzz.toy");
     assertSays((await toy.pi.lsp("references", APPLE)).text, "from fruit use apple");
   }),

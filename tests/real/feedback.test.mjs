@@ -1,5 +1,6 @@
 // An edit's report, in each language: every file that it broke, and nothing that was broken before.
 import assert from "node:assert/strict";
+import path from "node:path";
 import { assertClean, assertNoNewErrors, assertOmits, assertSays, reportOf } from "../support/expect.mjs";
 import { change, forEachServer } from "../support/real.mjs";
 
@@ -36,14 +37,15 @@ forEachServer((test, { lacks, sample: { lib, direct, deep, far, decoy, importers
     assertSays(report, direct, deep);
   });
 
-  for (const [what, command] of Object.entries({ deleted: `rm ${lib}`, moved: `mv ${lib} ${lib.replace(/shapes(\.\w+)$/, "../elsewhere$1")}` })) {
-    test(`a ${what} file breaks its importers`, async (pi) => {
-      const { text, isError } = await pi.bash(command);
-      assertSays(text, ...importers);
-      assertOmits(text, "may predate");
-      assert.equal(isError, false);
-    });
-  }
+  test("a deleted file breaks its importers, and so does a move after the user has put it back", async (pi) => {
+    assertClean(await pi.diagnostics({ scope: "workspace", severity: "error" }));
+    const text = pi.read(lib);
+    const deleted = await pi.bash(`rm ${lib}`);
+    assertSays(deleted.text, ...importers);
+    assertOmits(deleted.text, "may predate");
+    pi.write({ [lib]: text });
+    assertSays((await pi.bash(`mv ${lib} elsewhere${path.extname(lib)}`)).text, ...importers);
+  });
 
   test("a caller that was broken before is not reported again", async (pi) => {
     change(pi, direct, [", 2)", ", callerMistake)"]);

@@ -35,8 +35,8 @@ forEachServer((test, { lacks, sample }) => {
     const listing = await pi.lsp("codeAction", at);
     if (lacks.includes("importFix")) return assertStatus(listing, "empty");
     assert.equal(compile(pi, sample.compile).accepted, false);
-    const [, action] = assertAnswer(listing).text.match(/^\W*(\d+)\W.*import.*shapes/im) ?? assert.fail(listing.text);
-    assertAnswer(await pi.lsp("codeAction", { ...at, action }), /^\+.*shapes/m);
+    const [, action] = assertAnswer(listing).text.match(/^(\d+)\W(?=.*import).*(shapes|inner)/im) ?? assert.fail(listing.text);
+    assertAnswer(await pi.lsp("codeAction", { ...at, action }), /^\+.*(shapes|inner)/m);
     assertAnswer(await pi.lsp("codeAction", { ...at, action, apply: true }));
     assertCompiles(pi, sample.compile);
   });
