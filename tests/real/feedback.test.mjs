@@ -1,5 +1,4 @@
 // An edit's report, in each language: every file that it broke, and nothing that was broken before.
-import assert from "node:assert/strict";
 import path from "node:path";
 import { assertClean, assertNoNewErrors, assertOmits, assertSays, reportOf } from "../support/expect.mjs";
 import { change, forEachServer } from "../support/real.mjs";

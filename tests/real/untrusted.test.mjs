@@ -74,10 +74,14 @@ project("a project's TypeScript 5 and plugin, when vtsls is the user's choice", 
   }),
 });
 
+const NATIVE = `node_modules/@typescript/typescript-${process.platform}-${process.arch}`;
+
 project("a project's TypeScript 7 and server binaries", "tsc", {
+  runs: ["native"],
   plant: (marks) => ({
-    "node_modules/typescript/package.json": { name: "typescript", version: "7.1.2", bin: { tsc: "bin/tsc" } },
-    "node_modules/typescript/bin/tsc": `#!/usr/bin/env node\n${marks.node("typescript")}`,
+    "node_modules/typescript/package.json": { name: "typescript", version: "7.0.0" },
+    [`${NATIVE}/package.json`]: { version: "7.0.0" },
+    [`${NATIVE}/lib/tsc`]: marks.shell("native", `exec "${path.join(REPO, NATIVE, "lib/tsc")}" "$@"`),
     ...Object.fromEntries(["tsc", "vtsls", "typescript-language-server", "node"].map((name) => [`node_modules/.bin/${name}`, marks.shell(name)])),
   }),
 });
