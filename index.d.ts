@@ -13,7 +13,7 @@ export declare class Session {
   beginPrompt(): Promise<string | null>
   /** An assistant message has these tool calls. */
   beginBatch(ids: Array<string>): void
-  beforeTool(tool: string, path: string | undefined | null, applies: boolean): Promise<void>
+  beforeTool(id: string, tool: string, path: string | undefined | null, applies: boolean): Promise<void>
   /** Whether this result should carry the batch's `report`. */
   isLastResult(id: string): boolean
   callEnded(id: string): void

@@ -412,7 +412,12 @@ export interface Strategies {
    * @default false
    */
   checksUnopened?: boolean | null | undefined;
-  /** How long pushes with no version must pause before the last one counts. Default: 400. */
+  /**
+   * It checks the file on disk, whatever text it is given.
+   * @default false
+   */
+  readsDisk?: boolean | null | undefined;
+  /** How long pushes must pause before the last one counts. Default: 0 if they have a version, else 400. */
   quietMs?: number | null | undefined;
   /**
    * How to tell it of a change to a file that is not open.
@@ -433,6 +438,8 @@ export interface Strategies {
   restartOn?: ReadonlyArray<string> | null | undefined;
   /** Files that mark a sub-project which it loads only once one of its files is open. */
   projectMarkers?: ReadonlyArray<string> | null | undefined;
+  /** Unless its root has one of these files, it knows only the open ones. */
+  wholeOnlyWith?: ReadonlyArray<string> | null | undefined;
   /**
    * Whether, given a file of another root, it finds that file's uses in its own.
    * @default false
@@ -452,6 +459,8 @@ export interface Strategies {
    * - `"python"`: `${venv}` is the project's virtual environment, and `${python}` its interpreter, else the one on PATH.
    */
   toolchain?: Toolchain | null | undefined;
+  /** The command that organizes imports, given a URI, where no code action does. */
+  organizeCommand?: string | null | undefined;
   /** The request that returns the source behind a `jdt:` URI. */
   archiveRequest?: string | null | undefined;
 }
