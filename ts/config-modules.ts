@@ -1,4 +1,5 @@
 // Evaluates config modules and calls their functions. Merging and validation are the addon's.
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import type { createJiti } from "jiti";
 import type { Host } from "../index.d.ts";
@@ -17,7 +18,9 @@ export function configModules(): Pick<Host, "evaluate" | "call"> {
         moduleCache: false,
         tryNative: false,
       });
-      return JSON.stringify((await jiti.import(file, { default: true })) ?? null, nameFunctions);
+      // Left to itself, jiti hands an ES module to Node, which would cache it for good and not know "pi-lspconfig".
+      const module = await jiti.evalModule(await readFile(file, "utf8"), { filename: file, async: true, forceTranspile: true });
+      return JSON.stringify((await ((module as { default?: unknown } | undefined)?.default ?? module)) ?? null, nameFunctions);
     },
     async call(name, args) {
       return JSON.stringify((await functions[Number(name)]?.(...(JSON.parse(args) as unknown[]))) ?? null);

@@ -19,15 +19,15 @@ export function registerFeedback(pi: ExtensionAPI, link: Link): void {
     if (message.role === "assistant") link.session?.beginBatch(message.content.flatMap((part) => (part.type === "toolCall" ? [part.id] : [])));
   });
 
-  pi.on("tool_call", async ({ toolName, input }) => {
+  pi.on("tool_call", async ({ toolCallId, toolName, input }) => {
     const { path, apply } = input as { path?: unknown; apply?: unknown };
     // An error here would block the tool.
-    await link.session?.beforeTool(toolName, typeof path === "string" ? path : undefined, apply === true).catch(() => undefined);
+    await link.session?.beforeTool(toolCallId, toolName, typeof path === "string" ? path : undefined, apply === true).catch(() => undefined);
   });
 
-  pi.on("tool_result", async ({ toolCallId, parentToolCallId, content, structuredContent }, ctx) => {
+  pi.on("tool_result", async ({ toolCallId, content, structuredContent }, ctx) => {
     const { session } = link;
-    if (parentToolCallId !== undefined || !session?.isLastResult(toolCallId)) return undefined;
+    if (!session?.isLastResult(toolCallId)) return undefined;
     const text = await abortable(session, toolCallId, ctx.signal, () => session.report(toolCallId));
     return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
   });

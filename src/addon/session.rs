@@ -136,8 +136,8 @@ impl Session {
     }
 
     #[napi]
-    pub async fn before_tool(&self, tool: String, path: Option<String>, applies: bool) {
-        self.inner.before_tool(&tool, path.as_deref(), applies).await;
+    pub async fn before_tool(&self, id: String, tool: String, path: Option<String>, applies: bool) {
+        self.inner.before_tool(&id, &tool, path.as_deref(), applies).await;
     }
 
     /// Whether this result should carry the batch's `report`.

@@ -51,7 +51,7 @@ impl Client {
         let epoch = documents.epoch;
         drop(documents);
 
-        to_open.iter().for_each(|file| drop(self.open(file)));
+        self.open_all(&to_open);
         if self.launch.server.strategies.announce == Announce::ReloadProjects
             && changes.iter().any(|(file, change)| {
                 is_news((file, change)) && (change.kind != Kind::Changed || self.launch.language(file).is_none())

@@ -16,6 +16,8 @@ use crate::text::Text;
 use crate::workspace::watcher::Kind;
 
 const PULL: &str = "textDocument/diagnostic";
+/// A push with no version may be for older text, so it counts only once no other has followed it.
+const UNVERSIONED_QUIET_MS: u32 = 400;
 
 /// Files as they were; `None` for one that did not exist.
 pub type Past = BTreeMap<PathBuf, Option<Arc<Text>>>;
@@ -37,7 +39,7 @@ impl Client {
 
     /// The diagnostics that files had when some were still as in `past`. `None` if the server cannot be shown that.
     pub async fn check_past(&self, past: &Past, files: &[PathBuf]) -> Option<Vec<Result<Checked>>> {
-        if self.checks_project() || past.len() > Self::MAX_PAST {
+        if self.checks_project() || self.launch.server.strategies.reads_disk || past.len() > Self::MAX_PAST {
             return None;
         }
         let _alone = self.gate.lock().await;
@@ -45,7 +47,7 @@ impl Client {
         let mut results = Vec::new();
         for files in files.chunks(Self::BATCH) {
             // Opening them again keeps them from being closed to make room.
-            past.keys().for_each(|file| drop(self.open(file)));
+            self.open_all(past.keys());
             results.extend(self.fetch(files).await);
         }
         Some(results)
@@ -149,7 +151,7 @@ impl Client {
 
     async fn pushed(&self, file: &Path) -> Result<Vec<Value>> {
         let (version, sent) = self.prompt_push(file)?;
-        let quiet = milliseconds(self.launch.server.strategies.quiet_ms.unwrap_or(400));
+        let quiet = |default| milliseconds(self.launch.server.strategies.quiet_ms.unwrap_or(default));
         let awaited = async {
             loop {
                 let left = self.until(|state| {
@@ -159,11 +161,11 @@ impl Client {
                         return Some(None);
                     }
                     let push = state.pushes.get(file).filter(|_| state.is_ready())?;
-                    let left = match push.version {
-                        Some(pushed) if state.versions_pushes => (pushed >= version).then_some(Duration::ZERO)?,
-                        _ => (push.at > sent && !state.versions_pushes)
-                            .then(|| quiet.saturating_sub(push.at.elapsed()))?,
+                    let quiet = match state.versions_pushes {
+                        true => (push.version >= Some(version)).then(|| quiet(0))?,
+                        false => (push.at > sent).then(|| quiet(UNVERSIONED_QUIET_MS))?,
                     };
+                    let left = quiet.saturating_sub(push.at.elapsed());
                     Some(Some((left, items(&push.diagnostics).to_vec())))
                 });
                 match left.await? {

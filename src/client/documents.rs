@@ -58,6 +58,13 @@ impl Client {
         Ok(text)
     }
 
+    /// Passes over those that cannot be opened.
+    pub fn open_all<'a>(&self, files: impl IntoIterator<Item = &'a PathBuf>) {
+        for file in files {
+            let _ = self.open(file);
+        }
+    }
+
     /// The text that the server's positions in a file refer to.
     pub fn text(&self, file: &Path) -> Option<Arc<Text>> {
         let open = self.documents.lock().open.get(file).map(|document| document.text.clone());
@@ -89,7 +96,7 @@ impl Client {
             .filter(|file| folders.insert(path::folder(file)))
             .map(|file| (file, self.part_of_project(file)));
         let mut missing = firsts.filter(|(_, project)| loaded.insert(project.clone()));
-        missing.by_ref().take(limit).for_each(|(file, _)| drop(self.open(file)));
+        self.open_all(missing.by_ref().take(limit).map(|(file, _)| file));
         missing.filter_map(|(_, project)| project).collect()
     }
 

@@ -99,7 +99,7 @@ impl Client {
                     self.connection
                         .notify("workspace/didChangeConfiguration", json!({ "settings": self.launch.server.settings }));
                 }
-                documents.iter().for_each(|file| drop(self.open(file)));
+                self.open_all(&documents);
                 return self.update(|state| state.greeted = true);
             }
             Ok(Err(error)) => self.explain("initialize", error).await,

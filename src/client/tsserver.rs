@@ -42,9 +42,16 @@ impl Client {
 
     /// The workspace edit that keeps imports right when a file or folder moves.
     pub async fn tsserver_move(&self, from: &Path, to: &Path) -> Result<Value> {
-        let files = self
-            .on_disk(|| self.tsserver("getEditsForFileRename", json!({ "oldFilePath": from, "newFilePath": to })))
-            .await?;
+        self.tsserver_edit("getEditsForFileRename", json!({ "oldFilePath": from, "newFilePath": to })).await
+    }
+
+    /// typescript-language-server's own action leaves unused imports in.
+    pub async fn tsserver_organize(&self, file: &Path) -> Result<Value> {
+        self.tsserver_edit("organizeImports", json!({ "scope": { "type": "file", "args": { "file": file } } })).await
+    }
+
+    async fn tsserver_edit(&self, command: &str, arguments: Value) -> Result<Value> {
+        let files = self.on_disk(|| self.tsserver(command, arguments.clone())).await?;
         let convert = |file: &Value| {
             let edits = items(&file["textChanges"])
                 .iter()

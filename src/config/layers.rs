@@ -36,16 +36,32 @@ impl Layers {
     }
 
     /// Adds a layer on top. A bad one changes nothing, and the error names the key and the likely fix.
-    pub fn push(&mut self, source: &str, layer: Value) -> Result<(), String> {
+    pub fn push(&mut self, source: &str, mut layer: Value) -> Result<(), String> {
         if !layer.is_object() {
             return Err("it must export an object, as in `export default { servers: {} }`".to_owned());
         }
-        let below = self.layers.iter().fold(base(), |merged, (_, layer)| merge(&merged, layer));
+        let below = self.merged();
+        // `ready` is one choice, though it is spelled as an object.
+        for (id, server) in layer.get_mut("servers").and_then(Value::as_object_mut).into_iter().flatten() {
+            let earlier = below["servers"][id]["strategies"]["ready"].as_object().into_iter().flatten();
+            if let Some(Value::Object(ready)) = server.pointer_mut("/strategies/ready") {
+                ready.extend(
+                    earlier
+                        .filter(|(key, _)| !ready.contains_key(*key))
+                        .map(|(key, _)| (key.clone(), Value::Null))
+                        .collect::<Vec<_>>(),
+                );
+            }
+        }
         let config = parse(&merge(&below, &layer))?;
         check(&config)?;
         self.config = config;
         self.layers.push((source.to_owned(), layer));
         Ok(())
+    }
+
+    fn merged(&self) -> Value {
+        self.layers.iter().fold(base(), |merged, (_, layer)| merge(&merged, layer))
     }
 
     /// Whether a config file, and not the catalog, says which program a server is.
@@ -65,8 +81,7 @@ impl Layers {
 
     /// The values that the catalog or a config file gives a server.
     pub fn server_settings(&self, id: &str) -> Vec<Setting> {
-        let merged = self.layers.iter().fold(base(), |merged, (_, layer)| merge(&merged, layer));
-        self.leaves(&merged["servers"][id], vec!["servers".to_owned(), id.to_owned()], "catalog")
+        self.leaves(&self.merged()["servers"][id], vec!["servers".to_owned(), id.to_owned()], "catalog")
     }
 
     /// Every option but the servers.
@@ -170,6 +185,15 @@ mod tests {
         check_refused(json!({ "exclude": ["[a"] }), &["exclude"]);
         check_refused(json!({ "defaults": { "maxServers": 0 } }), &["defaults.maxServers"]);
         check_refused(json!([]), &["object"]);
+    }
+
+    #[test]
+    fn a_ready_strategy_replaces_the_one_before() {
+        let mut layers = Layers::default();
+        layers
+            .push("file", json!({ "servers": { "pyright": { "strategies": { "ready": { "progressEnd": "x" } } } } }))
+            .unwrap();
+        assert_eq!(layers.config().servers["pyright"].strategies.ready, Ready::ProgressEnd("x".into()));
     }
 
     #[test]

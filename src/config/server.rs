@@ -104,7 +104,9 @@ pub struct Strategies {
     pub diagnostics: Diagnostics,
     /// Whether its diagnostics are right for a file that is not open.
     pub checks_unopened: bool,
-    /// How long pushes with no version must pause before the last one counts. Default: 400.
+    /// It checks the file on disk, whatever text it is given.
+    pub reads_disk: bool,
+    /// How long pushes must pause before the last one counts. Default: 0 if they have a version, else 400.
     pub quiet_ms: Option<u32>,
     /// How to tell it of a change to a file that is not open.
     pub announce: Announce,
@@ -114,6 +116,8 @@ pub struct Strategies {
     pub restart_on: Vec<String>,
     /// Files that mark a sub-project which it loads only once one of its files is open.
     pub project_markers: Vec<String>,
+    /// Unless its root has one of these files, it knows only the open ones.
+    pub whole_only_with: Vec<String>,
     /// Whether, given a file of another root, it finds that file's uses in its own.
     pub sees_other_roots: bool,
     /// The most symbols that it gives for one search.
@@ -122,6 +126,8 @@ pub struct Strategies {
     pub renames_in_place: bool,
     /// Ties it to the project's own compiler or interpreter.
     pub toolchain: Option<Toolchain>,
+    /// The command that organizes imports, given a URI, where no code action does.
+    pub organize_command: Option<String>,
     /// The request that returns the source behind a `jdt:` URI.
     pub archive_request: Option<String>,
 }

@@ -28,23 +28,35 @@ impl Effect {
 #[derive(Default)]
 pub struct Batch {
     running: HashSet<String>,
+    /// The calls of `edit` and `write` that are under way, nested ones too.
+    writing: HashSet<String>,
     /// No result has carried its report yet.
     is_unreported: bool,
 }
 
 impl Batch {
     pub fn begin(&mut self, ids: Vec<String>) {
-        *self = Self { is_unreported: !ids.is_empty(), running: ids.into_iter().collect() };
+        *self = Self { is_unreported: !ids.is_empty(), running: ids.into_iter().collect(), writing: HashSet::new() };
     }
 
     /// Whether this result is the last, and so carries the report. A nested call's never is: it is not in the message.
     pub fn result(&mut self, id: &str) -> bool {
+        self.writing.remove(id);
         self.running.remove(id) && self.running.is_empty() && self.end()
     }
 
     /// A call has ended, perhaps with no result that could carry anything.
     pub fn call_ended(&mut self, id: &str) {
+        self.writing.remove(id);
         self.running.remove(id);
+    }
+
+    pub fn begin_writing(&mut self, id: &str) {
+        self.writing.insert(id.to_owned());
+    }
+
+    pub fn is_writing(&self) -> bool {
+        !self.writing.is_empty()
     }
 
     /// Whether the report is still due.

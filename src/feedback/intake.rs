@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Tracker;
-use super::ledger::{Claims, Ledger};
+use super::ledger::Claims;
 use crate::path;
 use crate::workspace::sources::{Before, Edits, Sources};
 use crate::workspace::{self, blocking, git};
@@ -37,6 +37,7 @@ impl Tracker {
         let Edits { mut code, mut other } = sources.as_deref_mut().map(Sources::take_edits).unwrap_or_default();
         named.retain(|file, before| has_changed(file, before));
         if (!code.is_empty() || !named.is_empty()) && anything && git::head(&project.place.cwd) != head {
+            ledger.abandon();
             other.extend(std::mem::take(&mut named).into_keys());
             anything = false;
         }
@@ -61,7 +62,8 @@ impl Tracker {
         if !code.is_empty() || other.iter().any(may_matter) {
             ledger.stop_judging();
             ledger.doubt();
-            code.keys().for_each(|file| disown(&mut ledger, file));
+            ledger.is_mixed |= code.keys().any(|file| ledger.origins.contains_key(file));
+            code.keys().filter(|file| !file.exists()).for_each(|file| ledger.forget(file));
         }
         if own.is_empty() {
             return false;
@@ -102,14 +104,6 @@ impl Tracker {
         let named = self.ledger().claims.named.clone();
         let is_edited = self.project.sources(|sources| sources.edited().next().is_some()).await;
         is_edited.unwrap_or_else(|| named.iter().any(|(file, before)| has_changed(file, before)))
-    }
-}
-
-/// Somebody else changed the file, so its old text is no baseline any more.
-fn disown(ledger: &mut Ledger, file: &Path) {
-    ledger.origins.remove(file);
-    if !file.exists() {
-        ledger.forget(file);
     }
 }
 

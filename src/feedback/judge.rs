@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 
-use super::Tracker;
 use super::ledger::{Baseline, Ledger};
 use super::outline::Family;
 use super::reach::dependents;
+use super::{Tracker, namesakes};
 use crate::client::{Checked, Client};
 use crate::config::Scope;
 use crate::failure::{Failure, Result, Status};
@@ -75,10 +75,13 @@ impl Judge {
         let (project, scope) = (&self.tracker.project, self.tracker.settings().scope);
         let fresh = self.update(|ledger| ledger.fresh.clone())?;
         let changed: Vec<_> = fresh.keys().cloned().collect();
-        let languages = project.languages.clone();
+        let (shared, languages) = (project.clone(), project.languages.clone());
         let reached = project.sources(move |sources| match scope {
             Scope::Touched => Vec::new(),
-            Scope::Dependents => dependents(sources, &languages, &fresh),
+            Scope::Dependents => dependents(sources, &languages, &fresh)
+                .into_iter()
+                .chain(namesakes::dependents(sources, &shared, &fresh, |file| sources.text(file)))
+                .collect(),
             Scope::Workspace => {
                 let kind = |file: &PathBuf| {
                     Family::of(file, &languages).ok_or_else(|| languages.of(file).map(|language| &language.id))

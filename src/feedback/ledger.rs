@@ -33,6 +33,8 @@ pub struct Ledger {
     pub fresh: BTreeMap<PathBuf, Before>,
     /// The text from before the changes that are not wholly judged yet.
     pub origins: BTreeMap<PathBuf, Before>,
+    /// Somebody else has changed one of those files too, so its errors may be theirs.
+    pub is_mixed: bool,
     /// The files still to check.
     pub owed: BTreeMap<PathBuf, Debt>,
     pub job: Option<AbortHandle>,
@@ -43,8 +45,6 @@ pub struct Ledger {
     /// Old errors that vanished while new ones stood. A syntax error hides others, which are not new when they return.
     masked: HashMap<Key, Checked>,
     standing: BTreeMap<Key, Standing>,
-    /// Something changed that may have cured standing errors without their files being checked.
-    pub is_doubted: bool,
 
     pub news: News,
     /// The servers whose absence, crash or limits have been told.
@@ -94,6 +94,8 @@ pub struct News {
 struct Standing {
     text: Arc<Text>,
     findings: Vec<Finding>,
+    /// Something changed that may have cured them, and the file was not checked.
+    is_doubted: bool,
 }
 
 #[derive(Clone)]
@@ -161,6 +163,12 @@ impl Ledger {
         self.doubt();
     }
 
+    /// The changes that are not judged yet have been overwritten, as by a checkout.
+    pub fn abandon(&mut self) {
+        self.stop_judging();
+        (self.fresh, self.origins, self.owed, self.news) = Default::default();
+    }
+
     pub fn stop_judging(&mut self) {
         self.job.take().inspect(|job| job.abort());
         self.revision += 1;
@@ -169,27 +177,26 @@ impl Ledger {
     /// Something has changed whose reach is not known.
     pub fn doubt(&mut self) {
         self.known.clear();
-        self.is_doubted = !self.standing.is_empty();
+        self.standing.values_mut().for_each(|standing| standing.is_doubted = true);
         self.owe_untold();
     }
 
     /// What has not been told yet is told only if it is still true.
     pub fn owe_untold(&mut self) {
-        let untold = self.standing.iter().filter(|(_, standing)| standing.findings.iter().any(|finding| !finding.told));
-        untold.map(|((_, file), _)| file.clone()).collect::<Vec<_>>().into_iter().for_each(|file| self.owe(file, true));
+        self.owe_standing(|standing| standing.findings.iter().any(|finding| !finding.told));
     }
 
     /// Whether anything is owed that no job is at.
     pub fn owe_doubted(&mut self) -> bool {
-        let is_doubted = std::mem::take(&mut self.is_doubted);
-        self.standing
-            .keys()
-            .filter(|_| is_doubted)
-            .map(|(_, file)| file.clone())
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|file| self.owe(file, true));
-        self.has_work() && (is_doubted || !self.is_judging())
+        let was_owed = self.owed.len();
+        self.owe_standing(|standing| standing.is_doubted);
+        self.has_work() && (self.owed.len() > was_owed || !self.is_judging())
+    }
+
+    fn owe_standing(&mut self, test: impl Fn(&Standing) -> bool) {
+        let files: Vec<_> =
+            self.standing.iter().filter(|(_, standing)| test(standing)).map(|((_, file), _)| file.clone()).collect();
+        files.into_iter().for_each(|file| self.owe(file, true));
     }
 
     pub fn owe(&mut self, file: PathBuf, is_old: bool) {
@@ -199,12 +206,9 @@ impl Ledger {
 
     /// One server is done with a file, one way or the other.
     pub fn pay(&mut self, file: &Path) {
-        if self
-            .owed
-            .get_mut(file)
-            .is_some_and(|debt| (debt.servers = debt.servers.saturating_sub(1), debt.servers == 0).1)
-        {
-            self.owed.remove(file);
+        match self.owed.get_mut(file) {
+            Some(debt) if debt.servers > 1 => debt.servers -= 1,
+            _ => drop(self.owed.remove(file)),
         }
     }
 
@@ -225,7 +229,7 @@ impl Ledger {
     }
 
     pub fn is_batch_judged(&self) -> bool {
-        !self.is_judging() || self.fresh.is_empty() && self.owed.values().all(|debt| debt.is_old)
+        self.fresh.is_empty() && self.owed.values().all(|debt| debt.is_old)
     }
 
     pub fn is_unsettled(&self) -> bool {
@@ -236,6 +240,7 @@ impl Ledger {
         self.job = None;
         if !self.has_work() {
             self.origins.clear();
+            self.is_mixed = false;
             let standing = &self.standing;
             self.masked.retain(|(id, _), _| standing.keys().any(|(other, _)| other == id));
             if self.claims.is_empty() {
@@ -250,7 +255,9 @@ impl Ledger {
 
     /// Whether some of these errors are not standing already, so that it takes a baseline to judge them.
     pub fn needs_baseline(&self, key: &Key, now: &Checked) -> bool {
-        !self.origins.is_empty() && pair(&self.standing_errors(key), now).contains(&None)
+        let is_doubted = self.standing.get(key).is_some_and(|standing| standing.is_doubted);
+        !self.origins.is_empty()
+            && pair(&self.standing_errors(key), now).iter().any(|pair| is_doubted || pair.is_none())
     }
 
     fn standing_errors(&self, key: &Key) -> Checked {
@@ -265,24 +272,31 @@ impl Ledger {
     /// Takes in a file's errors as they are now.
     pub fn record(&mut self, key: Key, now: Checked, baseline: Option<Baseline>) {
         let carried = pair(&self.standing_errors(&key), &now);
-        let earlier = self.standing.remove(&key).map(|standing| standing.findings).unwrap_or_default();
-        let paired = |before: Option<&Checked>| {
-            before.map(|before| pair(before, &now)).unwrap_or_else(|| vec![None; now.diagnostics.len()])
-        };
+        let (earlier, is_doubted) =
+            self.standing.remove(&key).map(|standing| (standing.findings, standing.is_doubted)).unwrap_or_default();
+        let paired = |before: Option<&Checked>| pair(before.unwrap_or(&Checked::default()), &now);
         let (old, unmasked) =
             (paired(baseline.as_ref().map(|baseline| &baseline.before)), paired(self.masked.get(&key)));
-        let is_certain = baseline.as_ref().is_some_and(|baseline| baseline.is_exact);
-        let finding = |(index, diagnostic): (usize, &Diagnostic)| match carried[index] {
-            Some(earlier_index) => Some(Finding { diagnostic: diagnostic.clone(), ..earlier[earlier_index].clone() }),
-            // With no change of the model's to judge, an error is somebody else's.
-            None if old[index].is_some() || unmasked[index].is_some() || self.origins.is_empty() => None,
-            None => Some(Finding {
-                diagnostic: diagnostic.clone(),
-                is_certain,
-                told: false,
-                model_reminded: false,
-                user_told: false,
-            }),
+        let is_exact = baseline.as_ref().is_some_and(|baseline| baseline.is_exact);
+        let (is_certain, has_change) = (is_exact && !self.is_mixed, !self.origins.is_empty());
+        let finding = |(index, diagnostic): (usize, &Diagnostic)| {
+            // Somebody else may have cured an error that the change then brought back.
+            let was_there =
+                old[index].is_some() && (is_exact || carried[index].is_none() && !self.origins.contains_key(&key.1));
+            match carried[index] {
+                Some(same) if was_there || !is_doubted || !has_change => {
+                    Some(Finding { diagnostic: diagnostic.clone(), ..earlier[same].clone() })
+                }
+                // With no change of the model's to judge, an error is somebody else's.
+                None if was_there || unmasked[index].is_some() || !has_change => None,
+                _ => Some(Finding {
+                    diagnostic: diagnostic.clone(),
+                    is_certain,
+                    told: false,
+                    model_reminded: false,
+                    user_told: false,
+                }),
+            }
         };
         let findings: Vec<_> = now.diagnostics.iter().enumerate().filter_map(finding).collect();
         if let Some(Baseline { mut before, .. }) =
@@ -292,7 +306,7 @@ impl Ledger {
             self.masked.entry(key.clone()).or_insert(before);
         }
         if !findings.is_empty() {
-            self.standing.insert(key.clone(), Standing { text: now.text.clone(), findings });
+            self.standing.insert(key.clone(), Standing { text: now.text.clone(), findings, is_doubted: false });
         }
         self.pay(&key.1);
         self.news.checked.insert(key.1.clone());
@@ -350,7 +364,7 @@ impl Ledger {
         }
         let mut news = std::mem::replace(&mut self.news, News { is_awaited: !pending.is_empty(), ..News::default() });
         let is_idle = news.checked.is_empty() && pending.is_empty() && findings.is_empty();
-        let has_nothing_to_check = is_idle && news.unchecked.0.is_empty() && !is_late && !news.is_narrow;
+        let has_nothing_to_check = is_idle && news.unchecked.0.is_empty() && !is_late;
 
         // A server that is not there is explained once; with no server to name, there is nothing to explain.
         let is_lasting = |failure: &Failure| {
@@ -423,6 +437,21 @@ mod tests {
     #[test]
     fn an_old_error_that_a_new_one_hid_is_not_new() {
         check(Some("x\nA\n"), &[("S\na\n", "S"), ("x\nA\n", "")]);
+    }
+
+    #[test]
+    fn an_error_that_somebody_else_cured_is_new_when_it_returns() {
+        let (mut ledger, key) = (Ledger::default(), ("server".to_owned(), PathBuf::from("file")));
+        let mut told = |before: &str, is_exact| {
+            ledger.doubt();
+            ledger.origins.insert("other".into(), Before::Unknown);
+            ledger.record(key.clone(), checked("A"), Some(Baseline { before: checked(before), is_exact }));
+            ledger.take(true, |finding| &mut finding.told).first().map(|(_, finding)| finding.is_certain)
+        };
+        assert_eq!(
+            [told("a", true), told("A", true), told("a", true), told("A", false)],
+            [Some(true), None, Some(true), Some(false)]
+        );
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod intake;
 mod judge;
 mod ledger;
 mod matching;
+mod namesakes;
 mod outline;
 mod reach;
 
@@ -37,7 +38,7 @@ const INDEX_WAIT: Duration = Duration::from_millis(250);
 /// Outlives a reload.
 #[derive(Default)]
 pub struct Conversation {
-    pub batch: Mutex<Batch>,
+    pub batch: watch::Sender<Batch>,
     /// Set by `/lsp feedback`.
     pub settings: Mutex<Option<Feedback>>,
     ledger: Mutex<Ledger>,
@@ -136,8 +137,15 @@ impl Tracker {
             return None;
         }
         let judged = async {
-            if intake.await.unwrap_or(false) {
-                self.until(Ledger::is_batch_judged).await;
+            let mut is_owed = intake.await.unwrap_or(false);
+            while is_owed {
+                self.until(|ledger| !ledger.is_judging() || ledger.is_batch_judged()).await;
+                // A judge stops when somebody else changes a file. Taking that in starts the next.
+                is_owed = !self.ledger().is_batch_judged();
+                if is_owed {
+                    self.intake().await;
+                    is_owed = self.ledger().is_judging();
+                }
             }
         };
         let _ = timeout(milliseconds(settings.wait_ms).saturating_sub(waited), judged).await;
@@ -214,15 +222,20 @@ impl Tracker {
             .filter(|file| self.project.may_check_project(file))
             .filter_map(|file| Some(languages.of(file)?.id.clone()))
             .collect();
-        let known = files.clone();
+        let (known, project) = (files.clone(), self.project.clone());
         let reached = self.project.sources(move |sources| {
             let changed = known.iter().chain(sources.edited().filter(|_| is_shell));
             let changes = changed.map(|file| (file.clone(), Before::Unknown)).collect();
             let kin = sources
                 .paths()
                 .filter(|file| languages.of(file).is_some_and(|language| whole_projects.contains(&language.id)));
+            let texts = known
+                .iter()
+                .filter_map(|file| Some((file.clone(), Before::Read(Arc::new(sources.text(file)?)))))
+                .collect();
             reach::dependents(sources, &languages, &changes)
                 .into_iter()
+                .chain(namesakes::dependents(sources, &project, &texts, |_| None))
                 .chain(changes.into_keys())
                 .chain(kin.cloned())
                 .collect::<Vec<_>>()

@@ -349,7 +349,7 @@ mod tests {
         check(&files, "w * 2", "w * oops", &[]);
         check(&files, "return 5", "return ''", &[]);
         check(&files, "w: int", "w: str", &["api.py", "caller.py"]);
-        check(&files, "return 3", "return ''", &["api.py", "value.py", "caller.py"]);
+        check(&files, "return 3", "return ''", &["value.py", "api.py", "caller.py"]);
         check(&files, "size = 4", "size = ''", &["api.py", "caller.py", "maker.py"]);
     }
 

@@ -1,5 +1,6 @@
 //! Which server answers for a file, and the processes themselves. It reads no config files: it gets a resolved table.
 
+mod anchors;
 mod host;
 mod install;
 mod launcher;

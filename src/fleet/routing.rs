@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::anchors::Anchors;
 use super::install::{install, install_words};
 use super::launcher::{Launcher, Prepared};
 use super::{Project, Purpose};
 use crate::client::{Caveat, Launch};
-use crate::config::{Command, Diagnostics, Function, Server, Toolchain, is_glob};
+use crate::config::{Command, Diagnostics, Function, Server, Toolchain};
 use crate::failure::{Failure, Result, Status};
 use crate::path;
 use crate::text::wording::one_line;
@@ -56,11 +57,14 @@ impl Project {
         for_diagnostics: bool,
     ) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
-        let mut anchors = Anchors::default();
+        let mut anchors = HashMap::new();
         let mut routed: HashMap<(Option<&str>, PathBuf), Vec<usize>> = HashMap::new();
         for file in files {
             let language = self.languages.of(&file).map(|language| language.id.as_str());
-            let key = (language, anchors.of(self, language, &file));
+            let key = (
+                language,
+                anchors.entry(language).or_insert_with(|| Anchors::new(self, language.unwrap_or_default())).of(&file),
+            );
             if !routed.contains_key(&key) {
                 let launches = if for_diagnostics {
                     self.route_all(&file, purpose).await
@@ -307,41 +311,4 @@ impl Project {
 
 fn no_server(message: &str) -> Failure {
     Status::NoServer.because(message).hint("`servers` in pi-lspconfig.config.ts can add one.")
-}
-
-/// Files of one language below the same nearest marker have the same route, which saves finding it for each.
-#[derive(Default)]
-struct Anchors<'a>(HashMap<Option<&'a str>, (Option<Vec<&'a str>>, HashMap<PathBuf, PathBuf>)>);
-
-impl<'a> Anchors<'a> {
-    fn of(&mut self, project: &'a Project, language: Option<&'a str>, file: &Path) -> PathBuf {
-        let (markers, known) = self.0.entry(language).or_insert_with(|| {
-            let claimants = project.config.claimants(language.unwrap_or_default());
-            let servers = || claimants.iter().map(|(_, server)| *server);
-            let own = servers()
-                .flat_map(|server| server.root_markers.iter().chain(&server.untrusted.refuse_if))
-                .map(|marker| marker.name());
-            let mut markers: Vec<_> = own.chain([".git", "node_modules"]).collect();
-            markers.sort_unstable();
-            markers.dedup();
-            (servers().all(|server| server.root_dir.is_none()).then_some(markers), HashMap::new())
-        });
-        let cwd = &project.place.cwd;
-        let Some(markers) = markers.as_ref().filter(|_| file.starts_with(cwd) && !project.place.home.starts_with(cwd))
-        else {
-            return file.to_owned();
-        };
-        let mut passed = Vec::new();
-        let anchor = file.ancestors().skip(1).find_map(|folder| {
-            known.get(folder).cloned().or_else(|| {
-                passed.push(folder);
-                let is_anchor =
-                    folder == cwd || markers.iter().any(|marker| is_glob(marker) || folder.join(marker).exists());
-                is_anchor.then(|| folder.to_owned())
-            })
-        });
-        let anchor = anchor.unwrap_or_else(|| cwd.clone());
-        known.extend(passed.into_iter().map(|folder| (folder.to_owned(), anchor.clone())));
-        anchor
-    }
 }

@@ -23,12 +23,8 @@ pub async fn run(call: &Call<'_>, request: &Request) -> Result<Answer> {
     span(call, request, &file, &text)?;
     let (client, text) = call.open(&file, request.operation).await?;
     if request.operation == Operation::OrganizeImports {
-        let found = ask(&client, &file, &text, 0..text.as_str().len(), &[], Some("source.organizeImports")).await?;
-        let organize = found
-            .iter()
-            .find(|action| action["kind"].as_str().is_none_or(|kind| kind.starts_with("source.organizeImports")));
-        return match organize {
-            Some(action) => perform(call, &client, action, request.apply).await,
+        return match organizer(&client, &file, &text).await? {
+            Some(action) => perform(call, &client, &action, request.apply).await,
             None => Ok(Answer::Nothing),
         };
     }
@@ -58,6 +54,20 @@ pub async fn run(call: &Call<'_>, request: &Request) -> Result<Answer> {
         [index] => perform(call, &client, &actions[index], request.apply).await,
         ref several => list(several.to_vec(), true),
     }
+}
+
+async fn organizer(client: &Client, file: &Path, text: &Text) -> Result<Option<Value>> {
+    const KIND: &str = "source.organizeImports";
+    let title = "Organize imports";
+    if let Some(command) = &client.launch.server.strategies.organize_command {
+        client.ready().await?;
+        return Ok(Some(json!({ "title": title, "command": command, "arguments": [path::to_uri(file)] })));
+    }
+    if client.wraps_tsserver() {
+        return Ok(Some(json!({ "title": title, "edit": client.tsserver_organize(file).await? })));
+    }
+    let found = ask(client, file, text, 0..text.as_str().len(), &[], Some(KIND)).await?;
+    Ok(found.into_iter().find(|action| action["kind"].as_str().is_none_or(|kind| kind.starts_with(KIND))))
 }
 
 /// The indexes in `titles` that `wanted` can mean. A number counts in the list that the model saw.

@@ -38,6 +38,21 @@ pub struct Outcome {
     pub servers: Vec<String>,
 }
 
+impl Outcome {
+    /// What ended the call, or kept files from being checked.
+    pub fn failures(&self) -> Vec<&Failure> {
+        failures(&self.answer)
+    }
+}
+
+fn failures(answer: &Result<Answer>) -> Vec<&Failure> {
+    match answer {
+        Err(failure) => vec![failure],
+        Ok(Answer::Diagnostics(report)) => report.unchecked.0.iter().map(|(failure, _)| failure).collect(),
+        Ok(_) => Vec::new(),
+    }
+}
+
 impl<'a> Call<'a> {
     pub fn new(project: &'a Project, listings: &'a Listings) -> Self {
         let (used, caveats, progress, writing) = Default::default();
@@ -69,7 +84,7 @@ impl<'a> Call<'a> {
 
     pub fn outcome(&self, answer: Result<Answer>) -> Outcome {
         let mut servers: Vec<_> = self.used.lock().iter().map(|(client, _)| client.id().to_owned()).collect();
-        servers.extend(answer.as_ref().err().and_then(|failure| failure.server.clone()));
+        servers.extend(failures(&answer).into_iter().filter_map(|failure| failure.server.clone()));
         servers.sort();
         servers.dedup();
         let caveats = if answer.is_ok() { self.caveats() } else { Vec::new() };

@@ -67,10 +67,9 @@ async fn definition(call: &Call<'_>, target: &Target) -> Result<(Vec<Hit>, Optio
     if let (None, Some(file)) = (extent, first.file()) {
         // Without an outline there is still the guess.
         let outline = symbols::of_file(call, &first.client, file).await.unwrap_or_default();
-        let extents =
+        let mut extents =
             outline.iter().filter(|hit| hit.range.start.line == first.range.start.line).filter_map(|hit| hit.extent);
-        extent =
-            extents.filter(|extent| extent.start <= first.range.start && first.range.end <= extent.end).next_back();
+        extent = extents.rfind(|extent| extent.start <= first.range.start && first.range.end <= extent.end);
     }
     let (from, length) = match extent {
         Some(extent) => (extent.start.line as usize, extent.end.line.saturating_sub(extent.start.line) as usize + 1),

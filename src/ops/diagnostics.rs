@@ -142,9 +142,6 @@ fn report(
             Err(failure) => unchecked.add(&failure, [file]),
         }
     }
-    if let Some((failure, _)) = unchecked.0.first().filter(|_| checked.is_empty()) {
-        return Err(failure.clone());
-    }
     diagnostics.sort_by(|(file, a), (other, b)| {
         (a.severity, file, a.at, &a.message).cmp(&(b.severity, other, b.at, &b.message))
     });

@@ -1,6 +1,6 @@
 //! Finding a symbol by its name alone, across the project.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::future::try_join_all;
@@ -131,11 +131,11 @@ async fn declarations(call: &Call<'_>, client: &Arc<Client>, files: &[PathBuf], 
 }
 
 /// For a server that lists no symbols: where the name's first use in a file is defined.
-async fn definitions_in(call: &Call<'_>, client: &Arc<Client>, file: &PathBuf, name: &Name<'_>) -> Result<Vec<Hit>> {
+async fn definitions_in(call: &Call<'_>, client: &Arc<Client>, file: &Path, name: &Name<'_>) -> Result<Vec<Hit>> {
     let text = client.open(file)?;
     let Some(offset) = words::occurrences(text.as_str(), name.bare).next() else { return Ok(Vec::new()) };
     let found =
-        Target { client: client.clone(), file: file.clone(), text, offset }.ask(call, Operation::Definition).await?;
+        Target { client: client.clone(), file: file.to_owned(), text, offset }.ask(call, Operation::Definition).await?;
     let symbol = places::Symbol { name: name.bare.to_owned(), kind: "symbol", ..Default::default() };
     Ok(found.into_iter().map(|hit| Hit { symbol: Some(Box::new(symbol.clone())), ..hit }).collect())
 }

@@ -20,7 +20,13 @@ pub async fn symbol(call: &Call<'_>, request: &Request, target: &Target) -> Resu
     let (client, old_name) = (&target.client, target.name());
     let new_name = request.new_name.as_deref().unwrap_or_default().trim();
     let siblings = siblings::prepare(call, target).await?;
-    let mut params = target.params();
+    // Asked at a use, tsserver renames only in that project and the declaration's.
+    let is_same = |definition: &&Target| {
+        definition.name() == old_name
+            && definition.file.starts_with(client.launch.root())
+            && !client.launch.server.strategies.project_markers.is_empty()
+    };
+    let mut params = siblings.definition.as_ref().filter(is_same).unwrap_or(target).params();
     params["newName"] = new_name.into();
     let edit = value(&client.request(&Operation::Rename.method(), params).await?);
     let mut elsewhere = siblings.ask(call, Operation::References).await?;

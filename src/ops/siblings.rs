@@ -1,6 +1,7 @@
 //! A symbol's uses in the other packages of a monorepo, which a server misses without saying so.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 
@@ -21,6 +22,8 @@ use crate::workspace::{self, blocking, folders, sources};
 #[derive(Default)]
 pub struct Siblings {
     targets: Vec<Target>,
+    /// Known only where the symbol may be used in more than one project.
+    pub definition: Option<Target>,
     /// Generated declaration files, which stand for the symbol in other packages but are no use of it.
     stand_ins: Vec<PathBuf>,
 }
@@ -48,6 +51,7 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
     let (client, name) = (&target.client, target.name().to_owned());
     note_uses_above(call, client, &name).await;
     let strategies = &client.launch.server.strategies;
+    open_unindexed(call, client, &name).await;
     if name.is_empty() || !strategies.sees_other_roots && strategies.project_markers.is_empty() {
         return Ok(Siblings::default());
     }
@@ -76,8 +80,11 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
         return Ok(Siblings::default());
     };
     let mut origins = stand_ins(call, &definition).await;
-    let mut siblings =
-        Siblings { stand_ins: origins.iter().map(|origin| origin.file.clone()).collect(), targets: origins.clone() };
+    let mut siblings = Siblings {
+        stand_ins: origins.iter().map(|origin| origin.file.clone()).collect(),
+        targets: origins.clone(),
+        definition: Some(definition.clone()),
+    };
     origins.push(definition.clone());
     groups.retain(|group| may_use(group, &definition));
     let others = lookup::clients(call, groups)
@@ -91,6 +98,26 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
         }
     }
     Ok(siblings)
+}
+
+/// A server with no index of the project is shown every file that mentions the name.
+async fn open_unindexed(call: &Call<'_>, client: &Arc<Client>, name: &str) {
+    let (root, wanted) = (client.launch.root(), &client.launch.server.strategies.whole_only_with);
+    if wanted.is_empty() || wanted.iter().any(|file| root.join(file).exists()) {
+        return;
+    }
+    let mut files = lookup::mentions(call, name).await;
+    files
+        .iter_mut()
+        .for_each(|files| files.retain(|file| file.starts_with(root) && client.launch.language(file).is_some()));
+    // Their diagnostics are the sign that it has read them.
+    let read = match files.filter(|files| files.len() <= Client::BATCH) {
+        Some(files) => client.check(&files).await.iter().all(Result::is_ok),
+        None => false,
+    };
+    if !read {
+        call.incomplete(format!("{} has no {}, so it knows only the files that are open.", client.id(), wanted[0]));
+    }
 }
 
 /// Another root can use a symbol only if it holds it, or names the package or module that does.

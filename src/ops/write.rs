@@ -34,7 +34,10 @@ pub fn add(
         let first_line = edits.iter().map(|edit| edit.range.start.line).min().unwrap_or(1);
         match places::require_same_first_line(client, file, text, first_line) {
             Ok(()) => inspect(file, text, edits),
-            Err(failure) => Ok(drop(unsettled.replace(Some(failure)))),
+            Err(failure) => {
+                unsettled.replace(Some(failure));
+                Ok(())
+            }
         }
     });
     unsettled.into_inner().map_or(added, Err)

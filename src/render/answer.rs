@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Page, diagnostics};
+use super::{Page, Room, diagnostics};
 use crate::failure::Status;
 use crate::ops::{Answer, Context, FileChange, Listing, Place, Source};
 use crate::text::wording::{clip, count, some_of};
@@ -233,7 +233,7 @@ fn edit(page: &mut Page, title: Option<String>, files: &[FileChange], applied: b
         format!("Preview, nothing written: {summary}. `apply: true` writes it.")
     });
 
-    let (mut room, mut listed) = (if applied { MAX_APPLIED_DIFF_BYTES } else { MAX_DIFF_BYTES }, Vec::new());
+    let (mut room, mut listed) = (Room(if applied { MAX_APPLIED_DIFF_BYTES } else { MAX_DIFF_BYTES }), Vec::new());
     for file in files {
         let [from, to] = [&file.from, &file.to].map(|name| name.as_ref().map(|name| page.path(name)));
         let heading = match (&from, &to) {
@@ -242,15 +242,10 @@ fn edit(page: &mut Page, title: Option<String>, files: &[FileChange], applied: b
             (None, Some(to)) => format!("=== create {to}"),
             (from, None) => format!("=== delete {}", from.clone().unwrap_or_default()),
         };
-        let lines: Vec<_> = file
-            .hunks
-            .lines()
-            .map(|line| clip(line, 240))
-            .take_while(|line| (room = room.saturating_sub(line.len() + 1), room > 0).1)
-            .collect();
+        let lines: Vec<_> = file.hunks.lines().map(|line| clip(line, 240)).take_while(|line| room.take(line)).collect();
         let rest = (lines.len() < file.hunks.lines().count()).then(|| format!("… ({})", count(file.edits, "edit")));
         let parts: Vec<_> = [heading].into_iter().chain(lines.iter().cloned()).chain(rest).collect();
-        if room == 0 && listed.len() >= 100 || !page.row(parts.join(if lines.is_empty() { " " } else { "\n" })) {
+        if room.0 == 0 && listed.len() >= 100 || !page.row(parts.join(if lines.is_empty() { " " } else { "\n" })) {
             break;
         }
         listed.push(json!({ "from": from, "to": to, "edits": file.edits }));

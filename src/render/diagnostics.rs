@@ -8,7 +8,7 @@ use super::{Page, shown};
 use crate::client::Diagnostic;
 use crate::config::Severity;
 use crate::ops::diagnostics::{Report, Unchecked};
-use crate::text::wording::{count, one_line, some_of};
+use crate::text::wording::{clip, count, one_line, some_of};
 
 pub fn severity(severity: Severity) -> &'static str {
     match severity {
@@ -56,6 +56,17 @@ pub fn write(page: &mut Page, report: &Report) {
     let (all, missed) = (&report.diagnostics, report.unchecked.files().len());
     page.details.complete &= missed == 0;
     page.details.result_count = all.len();
+    if let Some((failure, _)) = report.unchecked.0.first().filter(|_| report.checked == 0) {
+        page.details.status = failure.status;
+        page.details.hints.extend(failure.hint.clone());
+        page.line(clip(&failure.message, 4000));
+        page.line(format!(
+            "{} not checked: {}.",
+            count(missed, "file"),
+            some_of(report.unchecked.files().iter().map(|file| page.path(file)), 10)
+        ));
+        return;
+    }
     let checked = count(report.checked, "file");
     let files = all.iter().map(|(file, _)| file).collect::<std::collections::HashSet<_>>().len();
     page.line(match report.severity {

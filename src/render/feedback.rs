@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::diagnostics::{describe, tally, unchecked};
-use super::shown;
+use super::{Room, shown};
 use crate::config::Feedback;
 use crate::feedback::{Finding, Report};
 use crate::text::wording::{count, some_of};
@@ -14,7 +14,7 @@ const MAX_BYTES: usize = 8000;
 pub fn after_batch(report: &Report, settings: Feedback, cwd: &Path) -> String {
     let subject = if report.is_late { "LSP, on an earlier change" } else { "LSP" };
     let checked = count(report.checked, "file");
-    let narrow = if report.is_narrow { "; dependents unknown" } else { "" };
+    let narrow = if report.is_narrow { "; others may depend on it" } else { "" };
     let earlier =
         if report.earlier > 0 { format!("; {} from before still there", report.earlier) } else { String::new() };
     let has_gaps = !report.pending.is_empty() || !report.unchecked.0.is_empty();
@@ -25,6 +25,9 @@ pub fn after_batch(report: &Report, settings: Feedback, cwd: &Path) -> String {
             Some(format!("a partial check of {checked} found nothing new; the rest is not checked."))
         }
         [] if has_gaps => (report.checked > 0).then(|| format!("nothing new in {checked}{earlier}.")),
+        [] if report.checked == 0 && report.is_narrow => {
+            Some("no new errors (0 files checked; none names the deleted file).".to_owned())
+        }
         [] if report.checked == 0 => Some(format!("no new errors (no other file depends on the change{earlier}).")),
         [] => Some(format!("no new errors ({checked} checked{narrow}{earlier}).")),
         findings => Some(format!("{} ({checked} checked{narrow}{earlier}):", summary(findings))),
@@ -78,13 +81,9 @@ fn rows(findings: &[(PathBuf, Finding)], settings: Feedback, cwd: &Path) -> Vec<
         let doubt = if *is_certain { "" } else { " (may predate this change)" };
         ((index, turn), format!("{}:{} {}{doubt}", shown(file, cwd), diagnostic.at, describe(diagnostic, 300)))
     };
-    let mut bytes = 0;
-    let mut rows: Vec<_> = turns
-        .iter()
-        .take(settings.max as usize)
-        .map(row)
-        .take_while(|(_, row)| (bytes += row.len(), bytes < MAX_BYTES).1)
-        .collect();
+    let mut room = Room(MAX_BYTES);
+    let mut rows: Vec<_> =
+        turns.iter().take(settings.max as usize).map(row).take_while(|(_, row)| room.take(row)).collect();
     rows.sort_unstable();
     let is_cut = |(index, file): &(usize, &&[(PathBuf, Finding)])| {
         rows.binary_search_by_key(&(*index, file.len() - 1), |(place, _)| *place).is_err()

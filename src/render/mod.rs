@@ -81,6 +81,17 @@ impl Page<'_> {
     }
 }
 
+/// The bytes that are left for a part of a text.
+struct Room(usize);
+
+impl Room {
+    /// Whether a line fits. Once one does not, none does.
+    fn take(&mut self, line: &str) -> bool {
+        self.0 = self.0.saturating_sub(line.len() + 1);
+        self.0 > 0
+    }
+}
+
 /// A file's name can hold anything, a line end or an escape too.
 fn shown(file: &Path, cwd: &Path) -> String {
     let name = crate::path::display(file, cwd);

@@ -65,7 +65,10 @@ impl Session {
         let scratch = match lay_out(&probe) {
             Ok(scratch) => scratch,
             Err(error) => {
-                return vec![Check::could_not_ask("probe", format!("the sample project could not be written: {error}"))];
+                return vec![Check::could_not_ask(
+                    "probe",
+                    format!("the sample project could not be written: {error}"),
+                )];
             }
         };
         let session = self.session_for(id, &workspace::real(scratch.path())).await;

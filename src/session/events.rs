@@ -1,21 +1,25 @@
 //! What pi's events mean for feedback and warming. Each gives the text to show, if any.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 
 use super::Session;
 use crate::config::AutoStart;
-use crate::feedback::{Effect, Report};
+use crate::feedback::{Batch, Effect, Report};
 use crate::render;
+
+/// An edit can be held up for good, by a question to the user, say.
+const EDIT_WAIT: Duration = Duration::from_secs(5);
 
 impl Session {
     /// An assistant message with these tool calls is complete.
     pub fn begin_batch(&self, ids: Vec<String>) {
-        self.conversation.batch.lock().begin(ids);
+        self.batch(|batch| batch.begin(ids));
     }
 
-    pub async fn before_tool(self: &Arc<Self>, tool: &str, path: Option<&str>, applies: bool) {
+    pub async fn before_tool(self: &Arc<Self>, id: &str, tool: &str, path: Option<&str>, applies: bool) {
         let (tracker, project) = (self.tracker(), self.project());
         match Effect::of(tool, path.map(|path| project.resolve(path)), applies) {
             _ if !project.config.enabled => {}
@@ -24,6 +28,9 @@ impl Session {
             }
             Effect::Nothing | Effect::Reads(_) => {}
             effect => {
+                if matches!(effect, Effect::File(_)) {
+                    self.batch(|batch| batch.begin_writing(id));
+                }
                 if matches!(&effect, Effect::File(file) if project.languages.is_code(file))
                     && tracker.settings().is_on()
                 {
@@ -37,16 +44,16 @@ impl Session {
 
     /// Whether this result is the one to carry its batch's report.
     pub fn is_last_result(&self, id: &str) -> bool {
-        self.conversation.batch.lock().result(id)
+        self.batch(|batch| batch.result(id))
     }
 
     pub fn call_ended(&self, id: &str) {
-        self.conversation.batch.lock().call_ended(id);
+        self.batch(|batch| batch.call_ended(id));
     }
 
     /// Whether the turn's batch ended with no result to carry its report.
     pub fn is_report_due(&self) -> bool {
-        self.conversation.batch.lock().end()
+        self.batch(Batch::end)
     }
 
     /// The report for a batch that has ended. `id` is for `cancel`.
@@ -79,6 +86,18 @@ impl Session {
                 this.host.notify(&this.left_behind(&report), true);
             }
         });
+    }
+
+    /// pi empties a file before it writes it, and a server must not be asked in between.
+    pub(super) async fn edits_done(&self) {
+        let mut batch = self.conversation.batch.subscribe();
+        let _ = tokio::time::timeout(EDIT_WAIT, batch.wait_for(|batch| !batch.is_writing())).await;
+    }
+
+    fn batch<T: Default>(&self, change: impl FnOnce(&mut Batch) -> T) -> T {
+        let mut result = T::default();
+        self.conversation.batch.send_modify(|batch| result = change(batch));
+        result
     }
 
     fn left_behind(&self, report: &Report) -> String {

@@ -39,7 +39,7 @@ impl Session {
             }
         };
         self.calls.lock().remove(id);
-        if let Some(missing) = outcome.answer.as_ref().err().filter(|failure| failure.status == Status::BinaryMissing) {
+        for missing in outcome.failures().into_iter().filter(|failure| failure.status == Status::BinaryMissing) {
             self.warn_once(&missing.to_string());
         }
         render::result(operation, outcome, &project.place.cwd, began.elapsed())
@@ -54,6 +54,7 @@ impl Session {
         let tracker = self.tracker();
         call.settle(async || {
             call.project.require_enabled()?;
+            self.edits_done().await;
             match tool {
                 "lsp" => ops::run(call, &parse(parameters)?).await,
                 _ => diagnostics::run(call, &parse(parameters)?, tracker.touched()).await,

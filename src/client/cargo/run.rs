@@ -75,7 +75,7 @@ impl Run {
             None if self.inputs.contains_key(file) || own_crate().is_some_and(|root| self.broken.contains(root)) => {
                 Ok(Checked::default())
             }
-            None => Err(self.failure.clone().unwrap_or_else(|| {
+            None => Err(self.failure.clone().filter(|_| own_crate().is_some()).unwrap_or_else(|| {
                 Status::Unsupported
                     .because("cargo does not compile it: no `mod` names it, or a `cfg` or feature leaves it out.")
             })),

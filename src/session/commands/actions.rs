@@ -43,7 +43,7 @@ impl Session {
         let project = self.project();
         let (client, _) = project.current(launch, purpose).await?;
         // Some load nothing until a file is open.
-        files.iter().for_each(|file| drop(client.open(file)));
+        client.open_all(files);
         Ok(format!("{} is running in {} (pid {}).", launch.id, project.display(launch.root()), client.pid()))
     }
 
@@ -180,7 +180,11 @@ impl Session {
                         .ok_or_else(|| bad("max is a whole number from 1."))?
                 }
                 _ => {
-                    return Err(unknown("feedback setting", word, ["on", "off", "autofix", "advisory", "scope", "max"]));
+                    return Err(unknown(
+                        "feedback setting",
+                        word,
+                        ["on", "off", "autofix", "advisory", "scope", "max"],
+                    ));
                 }
             }
         }

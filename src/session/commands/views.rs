@@ -17,12 +17,13 @@ use crate::workspace::sources::MAX_FILES;
 impl Session {
     pub(super) fn overview(&self, width: usize) -> String {
         let (schema, defaults) = (config::schema(), Layers::default().options());
-        let row = |(setting, default): (&Setting, String)| {
+        let mut sources = Sources::default();
+        let mut row = |(setting, default): (&Setting, String)| {
             vec![
-                setting.keys.join("."),
+                key(&setting.keys),
                 clip(&show(setting), 24),
                 default,
-                clip(&setting.source, 28),
+                sources.label(&setting.source),
                 meaning(&schema, &setting.keys),
             ]
         };
@@ -36,7 +37,7 @@ impl Session {
             .map(|(name, arguments, meaning)| vec![format!("/lsp {name} {arguments}"), meaning.to_string()])
             .collect();
         format!(
-            "{}\n\n{}",
+            "{}{sources}\n\n{}",
             table(&["OPTION", "VALUE", "DEFAULT", "SOURCE", "MEANING"], &rows, width),
             table(&["COMMAND", "DOES"], &commands, width)
         )
@@ -65,12 +66,13 @@ impl Session {
                 String::new(),
             ),
         };
+        let mut sources = Sources::default();
         let skip = if id.is_some() { 2 } else { 0 };
         let rows: Vec<_> = settings
             .iter()
-            .map(|setting| vec![setting.keys[skip..].join("."), setting.source.clone(), show(setting)])
+            .map(|setting| vec![key(&setting.keys[skip..]), sources.label(&setting.source), show(setting)])
             .collect();
-        heading + &table(&["SETTING", "FROM", "VALUE"], &rows, width)
+        format!("{heading}{}{sources}", table(&["SETTING", "FROM", "VALUE"], &rows, width))
     }
 
     /// How many of the project's files each language has.
@@ -204,6 +206,33 @@ impl Session {
         ));
         parts.join("\n")
     }
+}
+
+/// Config files, whose paths are too long for a column and so are listed below it.
+#[derive(Default)]
+struct Sources(Vec<String>);
+
+impl Sources {
+    fn label(&mut self, source: &str) -> String {
+        if !source.contains("pi-lspconfig.config.") {
+            return source.to_owned();
+        }
+        if !self.0.iter().any(|known| known == source) {
+            self.0.push(source.to_owned());
+        }
+        format!("file {}", self.0.iter().take_while(|known| *known != source).count() + 1)
+    }
+}
+
+impl std::fmt::Display for Sources {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(index, file)| write!(out, "\nfile {}: {file}", index + 1))
+    }
+}
+
+fn key(keys: &[String]) -> String {
+    let part = |key: &String| if key.contains('.') { format!("[\"{key}\"]") } else { format!(".{key}") };
+    keys.iter().map(part).collect::<String>().trim_start_matches('.').to_owned()
 }
 
 fn show(setting: &Setting) -> String {

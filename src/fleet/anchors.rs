@@ -1,0 +1,44 @@
+//! Files of one language below the same nearest marker have the same route, which saves finding it for each.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::Project;
+use crate::config::is_glob;
+
+/// For one language.
+pub struct Anchors<'a> {
+    cwd: &'a Path,
+    /// The names that can make a route differ; `None` if any file's can.
+    markers: Option<BTreeSet<&'a str>>,
+    by_folder: HashMap<PathBuf, PathBuf>,
+}
+
+impl<'a> Anchors<'a> {
+    pub fn new(project: &'a Project, language: &str) -> Self {
+        let (cwd, claimants) = (&project.place.cwd, project.config.claimants(language));
+        let servers = || claimants.iter().map(|(_, server)| *server);
+        let markers = servers().flat_map(|server| server.root_markers.iter().chain(&server.untrusted.refuse_if));
+        let markers = markers.map(|marker| marker.name()).chain([".git", "node_modules"]).collect();
+        let goes_by_markers = servers().all(|server| server.root_dir.is_none()) && !project.place.home.starts_with(cwd);
+        Self { cwd, markers: goes_by_markers.then_some(markers), by_folder: HashMap::new() }
+    }
+
+    /// The same for files that have the same route.
+    pub fn of(&mut self, file: &Path) -> PathBuf {
+        let Some(markers) = self.markers.as_ref().filter(|_| file.starts_with(self.cwd)) else {
+            return file.to_owned();
+        };
+        let mut passed = Vec::new();
+        let anchor = file.ancestors().skip(1).find_map(|folder| {
+            self.by_folder.get(folder).cloned().or_else(|| {
+                passed.push(folder);
+                let is_marked = || markers.iter().any(|marker| is_glob(marker) || folder.join(marker).exists());
+                (folder == self.cwd || is_marked()).then(|| folder.to_owned())
+            })
+        });
+        let anchor = anchor.unwrap_or_else(|| self.cwd.to_owned());
+        self.by_folder.extend(passed.into_iter().map(|folder| (folder.to_owned(), anchor.clone())));
+        anchor
+    }
+}
