@@ -8,7 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import { it } from "node:test";
 import { environment } from "../support/launch.mjs";
-import { AGENT_DIR, REPO, scratch } from "../support/scratch.mjs";
+import { AGENT_DIR, REPO, scratch, writeFiles } from "../support/scratch.mjs";
 import { User, assertWorks, skip } from "./user.mjs";
 
 it("an install from git builds the addon with no development dependency, and works", { skip }, async (t) => {
@@ -23,6 +23,8 @@ it("an install from git builds the addon with no development dependency, and wor
   t.after(() => Promise.all([server.close(), ...daemons]));
 
   const user = new User();
+  // Optimising the crate once more would take minutes, and prove nothing about the install.
+  writeFiles(user.home, { ".cargo/config.toml": "profile.release.package.pi-lspconfig.opt-level = 0\n" });
   const { CARGO_HOME, RUSTUP_HOME } = environment(user.home);
   await user.pi(["install", `git:git://127.0.0.1:${server.address().port}/owner/pi-lspconfig`], {
     env: {
