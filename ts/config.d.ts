@@ -438,6 +438,13 @@ export interface Strategies {
   restartOn?: ReadonlyArray<string> | null | undefined;
   /** Files that mark a sub-project which it loads only once one of its files is open. */
   projectMarkers?: ReadonlyArray<string> | null | undefined;
+  /**
+   * How to tell which files its project leaves out.
+   * - `"tsconfig"`: Ask which `tsconfig.json` has the file.
+   * - `"pyright"`: Read `include` and `exclude` from `pyrightconfig.json` or `pyproject.toml`.
+   * - `"go"`: All but `testdata`, and names that begin with `_` or `.`.
+   */
+  members?: Members | null | undefined;
   /** Unless its root has one of these files, it knows only the open ones. */
   wholeOnlyWith?: ReadonlyArray<string> | null | undefined;
   /**
@@ -479,6 +486,9 @@ export type Diagnostics = "auto" | "pull" | "push" | "tsserver" | "cargo" | "non
 
 /** How to tell a server of a change to a file that is not open. */
 export type Announce = "auto" | "notify" | "openCreated" | "openChanged" | "reloadProjects";
+
+/** How to tell which files a project leaves out. Their errors are not the project's, and their uses are found only once they are open. */
+export type Members = "tsconfig" | "pyright" | "go";
 
 /** Ties a server to the project's own compiler or interpreter. */
 export type Toolchain = "nativeTypescript" | "tsserver" | "python";

@@ -31,6 +31,9 @@ impl Client {
         }
         let inputs = self.cargo.lock().note_changes(changes.keys());
         changes.retain(|file, change| change.is_folder || self.shapes_answers(file) || self.state.lock().watches(file));
+        if changes.keys().any(|file| self.launch.languages.of(file).is_some_and(|language| language.data)) {
+            *self.membership.lock() = Default::default();
+        }
         let to_open = self.to_open(&changes);
         if to_open.len() > MAX_OPEN / 2 {
             return Err(self.retire("more files changed than it can be shown"));

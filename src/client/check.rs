@@ -53,29 +53,14 @@ impl Client {
         Some(results)
     }
 
-    /// What the server has pushed about files that are not in its languages, such as `tsconfig.json`.
-    pub fn project_diagnostics(&self) -> Vec<(PathBuf, Checked)> {
+    /// The diagnostics of files that are not in its languages, such as `tsconfig.json`.
+    pub async fn project_diagnostics(&self) -> Vec<(PathBuf, Checked)> {
         if let Some(run) = self.last_run(u64::MAX) {
-            return run
-                .files
-                .iter()
-                .filter(|(file, _)| self.launch.language(file).is_none())
-                .map(|(file, checked)| (file.clone(), checked.clone()))
-                .collect();
+            let others = run.files.iter().filter(|(file, _)| self.launch.language(file).is_none());
+            return others.map(|(file, checked)| (file.clone(), checked.clone())).collect();
         }
-        let pushes: Vec<_> = {
-            let state = self.state.lock();
-            let others = state.pushes.iter().filter(|(file, _)| !self.launch.languages.is_code(file));
-            others.map(|(file, push)| (file.clone(), push.diagnostics.clone(), push.at)).collect()
-        };
-        let is_current = |file: &Path, at: &std::time::Instant| {
-            let age = std::fs::metadata(file)
-                .and_then(|metadata| metadata.modified())
-                .map(|time| time.elapsed().unwrap_or_default());
-            age.is_ok_and(|age| age >= at.elapsed())
-        };
-        let current = pushes.into_iter().filter(|(file, _, at)| is_current(file, at));
-        current.map(|(file, list, _)| (file.clone(), self.convert(&file, items(&list)))).collect()
+        let lists = self.tsconfig_diagnostics().await.into_iter();
+        lists.map(|(file, list)| (file.clone(), self.convert(&file, &list))).collect()
     }
 
     async fn fetch(&self, files: &[PathBuf]) -> Vec<Result<Checked>> {

@@ -26,7 +26,7 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// The text that they are about; empty if there are none.
     pub text: Arc<Text>,
-    /// The project around the file leaves it out, so these come from other options than the project's.
+    /// The project around the file leaves it out, so its build would not report these.
     pub left_out: bool,
 }
 

@@ -47,6 +47,7 @@ impl Client {
             documents: Default::default(),
             feed: Default::default(),
             gate: Default::default(),
+            membership: Default::default(),
             cargo: Default::default(),
             launch,
             surroundings,

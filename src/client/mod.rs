@@ -9,6 +9,7 @@ mod documents;
 mod launch;
 mod lifecycle;
 mod log;
+mod members;
 mod state;
 mod tsserver;
 
@@ -55,6 +56,7 @@ pub struct Client {
     feed: Mutex<Option<Feed>>,
     /// Held while the server is told of changes, and while it is shown text that is not on disk.
     gate: tokio::sync::Mutex<()>,
+    membership: Mutex<members::Membership>,
     cargo: Mutex<cargo::Runs>,
 }
 

@@ -1,14 +1,19 @@
 //! TypeScript's own protocol. Its LSP wrappers push diagnostics late and with no version, but pass requests through.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::documents::identifier;
 use super::{Client, items, value};
-use crate::config::{Diagnostics, Toolchain};
+use crate::config::{Diagnostics, Members};
 use crate::failure::{Result, Status};
 use crate::path;
+
+const PUSH_WAIT: Duration = Duration::from_secs(1);
 
 fn passing_through(command: &str, arguments: Value) -> Value {
     json!({ "command": "typescript.tsserverRequest", "arguments": [command, arguments] })
@@ -32,12 +37,7 @@ impl Client {
     pub(super) async fn tsserver_diagnostics(&self, file: &Path) -> Result<Vec<Value>> {
         let ask = |command| self.tsserver(command, json!({ "file": file }));
         let (syntactic, semantic) = tokio::try_join!(ask("syntacticDiagnosticsSync"), ask("semanticDiagnosticsSync"))?;
-        let convert = |item: &Value| {
-            let severity =
-                ["error", "warning", "message"].iter().position(|name| item["category"] == *name).unwrap_or(3) + 1;
-            json!({ "range": range(item), "severity": severity, "code": item["code"], "source": "typescript", "message": item["text"] })
-        };
-        Ok(items(&syntactic).iter().chain(items(&semantic)).map(convert).collect())
+        Ok(items(&syntactic).iter().chain(items(&semantic)).map(diagnostic).collect())
     }
 
     /// The workspace edit that keeps imports right when a file or folder moves.
@@ -68,22 +68,44 @@ impl Client {
         tokio::spawn(reply.arrived());
     }
 
-    /// Whether a file has a `tsconfig.json` above it and yet belongs to none.
-    pub(super) async fn is_left_out(&self, file: &Path) -> bool {
-        let config = match self.launch.server.strategies.toolchain {
-            _ if self.project_of(file).is_none() => return false,
-            Some(Toolchain::Tsserver) => {
-                let info = self.tsserver("projectInfo", json!({ "file": file, "needFileNameList": false })).await;
-                info.map(|info| info["configFileName"].clone())
-            }
-            Some(Toolchain::NativeTypescript) => {
-                let params = json!({ "textDocument": identifier(file) });
-                self.exchange("custom/projectInfo", &params).await.map(|info| value(&info)["configFilePath"].clone())
-            }
-            _ => return false,
+    /// The configured project that a file is in. tsserver knows only of those that it has loaded.
+    pub(super) async fn tsconfig_of(&self, file: &Path) -> Option<PathBuf> {
+        let config = match self.wraps_tsserver() {
+            true => self.tsserver("projectInfo", json!({ "file": file, "needFileNameList": false })).await.ok()?["configFileName"].take(),
+            false => value(&self.exchange("custom/projectInfo", &json!({ "textDocument": identifier(file) })).await.ok()?)["configFilePath"].take(),
         };
-        config.is_ok_and(|config| config.as_str().is_some_and(|config| !config.ends_with(".json")))
+        config.as_str().filter(|config| config.ends_with(".json")).map(|config| path::normalize(Path::new(config)))
     }
+
+    /// The errors of the open projects' own `tsconfig.json` files.
+    pub(super) async fn tsconfig_diagnostics(&self) -> Vec<(PathBuf, Vec<Value>)> {
+        let mut open = self.open_files();
+        open.retain(|_| self.launch.server.strategies.members == Some(Members::Tsconfig));
+        let configs: BTreeSet<_> =
+            join_all(open.iter().map(|file| self.tsconfig_of(file))).await.into_iter().flatten().collect();
+        join_all(configs.into_iter().map(async |config| (config.clone(), self.errors_of(&config).await))).await
+    }
+
+    async fn errors_of(&self, config: &Path) -> Vec<Value> {
+        if self.wraps_tsserver() {
+            let located =
+                self.tsserver("semanticDiagnosticsSync", json!({ "file": config, "projectFileName": config })).await;
+            let global = self.tsserver("compilerOptionsDiagnostics-full", json!({ "projectFileName": config })).await;
+            return [located, global].iter().flatten().flat_map(items).map(diagnostic).collect();
+        }
+        // The native server pushes them after it has loaded the file, unless its text is the same as before.
+        let age = || std::fs::metadata(config).and_then(|metadata| metadata.modified()).ok()?.elapsed().ok();
+        let pushed =
+            self.until(|state| state.pushes.get(config).filter(|push| Some(push.at.elapsed()) <= age()).map(drop));
+        let _ = tokio::time::timeout(PUSH_WAIT, pushed).await;
+        self.state.lock().pushes.get(config).map(|push| items(&push.diagnostics).to_vec()).unwrap_or_default()
+    }
+}
+
+fn diagnostic(item: &Value) -> Value {
+    let severity = ["error", "warning", "message"].iter().position(|name| item["category"] == *name).unwrap_or(3) + 1;
+    let message = item.get("text").unwrap_or(&item["message"]);
+    json!({ "range": range(item), "severity": severity, "code": item["code"], "source": "typescript", "message": message })
 }
 
 fn range(span: &Value) -> Value {

@@ -116,6 +116,8 @@ pub struct Strategies {
     pub restart_on: Vec<String>,
     /// Files that mark a sub-project which it loads only once one of its files is open.
     pub project_markers: Vec<String>,
+    /// How to tell which files its project leaves out.
+    pub members: Option<Members>,
     /// Unless its root has one of these files, it knows only the open ones.
     pub whole_only_with: Vec<String>,
     /// Whether, given a file of another root, it finds that file's uses in its own.
@@ -185,6 +187,18 @@ pub enum Announce {
     OpenChanged,
     /// Open a changed file, and have tsserver reload its projects when one comes or goes.
     ReloadProjects,
+}
+
+/// How to tell which files a project leaves out. Their errors are not the project's, and their uses are found only once they are open.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Members {
+    /// Ask which `tsconfig.json` has the file.
+    Tsconfig,
+    /// Read `include` and `exclude` from `pyrightconfig.json` or `pyproject.toml`.
+    Pyright,
+    /// All but `testdata`, and names that begin with `_` or `.`.
+    Go,
 }
 
 /// Ties a server to the project's own compiler or interpreter.

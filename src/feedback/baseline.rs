@@ -30,8 +30,10 @@ impl Tracker {
     /// cargo reads the disk, so its baseline must be had before the disk changes. A shell command does not wait for one.
     pub(super) async fn mark_checks(&self, file: Option<PathBuf>) {
         let launches = match &file {
-            Some(file) if !self.project.may_check_project(file) => Vec::new(),
-            Some(file) => self.project.route(file, Purpose::Answering).await.into_iter().collect(),
+            Some(file) if self.project.may_check_project(file) => {
+                self.project.route(file, Purpose::Answering).await.into_iter().collect()
+            }
+            Some(file) => Vec::from_iter(self.builder_of(file)),
             None => self.project.live_clients().iter().map(|client| client.launch.clone()).collect(),
         };
         for launch in launches.iter().filter(|launch| launch.cargo.is_some()) {
@@ -39,18 +41,19 @@ impl Tracker {
             if file.is_none() && client.initialized().now_or_never().is_none() {
                 continue;
             }
+            let is_settled = {
+                let ledger = self.ledger();
+                ledger.marks.iter().any(|mark| Arc::ptr_eq(&mark.client, &client))
+                    || ledger.origins.keys().any(|file| launch.language(file).is_some())
+            };
+            // Once the disk has changed it is too late: a check would take the new errors for old.
             let Ok(epoch) = client.sync().await else { continue };
+            if is_settled || self.project.is_indexed() && self.is_disturbed().await {
+                continue;
+            }
             let run = client.last_run(epoch);
             let is_exact = run.as_ref().is_some_and(|run| run.epoch == epoch);
-            {
-                let mut ledger = self.ledger();
-                let is_unjudged = ledger.has_work();
-                ledger.marks.retain(|mark| is_unjudged || !Arc::ptr_eq(&mark.client, &client));
-                if ledger.marks.iter().any(|mark| Arc::ptr_eq(&mark.client, &client)) {
-                    continue;
-                }
-                ledger.marks.push(Mark { client: Arc::clone(&client), epoch, run });
-            }
+            self.ledger().marks.push(Mark { client: Arc::clone(&client), epoch, run });
             let check = (!is_exact).then(|| tokio::spawn(self.clone().renew_mark(client)));
             if let Some(check) = check.filter(|_| file.is_some()) {
                 let _ = check.await;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Tracker;
 use super::ledger::Claims;
+use crate::client::Launch;
 use crate::path;
 use crate::workspace::sources::{Before, Edits, Sources};
 use crate::workspace::{self, blocking, git};
@@ -50,7 +52,7 @@ impl Tracker {
             let is_visible = sources
                 .as_deref_mut()
                 .map_or_else(|| project.visible().file(&file), |sources| sources.is_visible(&file));
-            if is_visible && project.languages.of(&file).is_some() {
+            if is_visible && project.languages.of(&file).is_some() && self.builder_of(&file).is_none() {
                 own.insert(file, before);
             }
         }
@@ -84,18 +86,20 @@ impl Tracker {
         is_on
     }
 
+    /// The running server whose check of a whole project reads this manifest.
+    pub(super) fn builder_of(&self, manifest: &Path) -> Option<Arc<Launch>> {
+        let is_marker =
+            |launch: &Launch| launch.server.root_markers.iter().any(|marker| manifest.ends_with(marker.name()));
+        let mut launches = self.project.live_clients().into_iter().map(|client| client.launch.clone());
+        launches.find(|launch| launch.cargo.is_some() && manifest.starts_with(launch.root()) && is_marker(launch))
+    }
+
     /// A changed manifest is judged by checking its project, for which any one of its files stands.
     fn built_by(&self, manifest: &Path, sources: &Sources) -> Option<PathBuf> {
-        let clients = self.project.live_clients();
-        let is_marker = |launch: &crate::client::Launch| {
-            launch.server.root_markers.iter().any(|marker| manifest.ends_with(marker.name()))
-        };
-        let client = clients.iter().find(|client| {
-            client.checks_project() && manifest.starts_with(client.launch.root()) && is_marker(&client.launch)
-        })?;
+        let launch = self.builder_of(manifest)?;
         sources
             .paths()
-            .find(|file| file.starts_with(path::folder(manifest)) && client.launch.language(file).is_some())
+            .find(|file| file.starts_with(path::folder(manifest)) && launch.language(file).is_some())
             .cloned()
     }
 

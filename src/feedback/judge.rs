@@ -199,7 +199,7 @@ impl Judge {
                 foreign.into_iter().partition(|file| ledger.origins.contains_key(file));
             ledger.give_up(
                 Some(client.id()),
-                &Status::Unsupported.because("The project's tsconfig leaves it out."),
+                &Status::Unsupported.because("The project's own configuration leaves it out."),
                 &changed,
             );
             reached.iter().for_each(|file| ledger.pay(file));
@@ -234,22 +234,26 @@ impl Judge {
         );
         let (present, gone): (Vec<_>, Vec<_>) = all.into_iter().partition(|file| file.is_file());
         let severity = self.tracker.settings().severity;
-        let baseline = |file: &PathBuf| {
-            let (run, is_exact) = before.as_ref()?;
-            Some(Baseline {
-                before: run.of(file).unwrap_or_default().at_least(severity),
-                is_exact: *is_exact && run.vouches_for(file),
-            })
-        };
         let committed = self.commit(|ledger| {
             gone.iter().for_each(|file| ledger.forget(file));
             for file in present {
+                let key = (client.id().to_owned(), file.clone());
+                let marked = before.as_ref().filter(|(run, _)| run.vouches_for(&file));
+                let marked = marked.map(|(run, is_exact)| Baseline {
+                    before: run.of(&file).unwrap_or_default().at_least(severity),
+                    is_exact: *is_exact,
+                });
+                // A crate that cargo did not get to keeps its baseline until it does.
+                let baseline =
+                    marked.or_else(|| Some(Baseline { before: ledger.known.get(&key)?.clone(), is_exact: true }));
                 match run.of(&file) {
-                    Ok(now) => {
-                        let before = baseline(&file);
-                        ledger.record((client.id().to_owned(), file), now.at_least(severity), before);
+                    Ok(now) => ledger.record(key, now.at_least(severity), baseline),
+                    Err(failure) => {
+                        ledger.known.extend(
+                            baseline.filter(|baseline| baseline.is_exact).map(|baseline| (key, baseline.before)),
+                        );
+                        ledger.give_up(None, &failure, &[file]);
                     }
-                    Err(failure) => ledger.give_up(None, &failure, &[file]),
                 }
             }
             note_caveats(ledger, client);

@@ -136,6 +136,9 @@ impl Ledger {
     pub fn claim(&mut self, named: Option<(PathBuf, Before)>, head: impl FnOnce() -> Option<String>) -> bool {
         if self.claims.is_empty() {
             self.claims.head = head();
+            if !self.has_work() {
+                self.marks.clear();
+            }
         }
         match named {
             Some((file, before)) => drop(self.claims.named.entry(file).or_insert(before)),
@@ -243,9 +246,6 @@ impl Ledger {
             self.is_mixed = false;
             let standing = &self.standing;
             self.masked.retain(|(id, _), _| standing.keys().any(|(other, _)| other == id));
-            if self.claims.is_empty() {
-                self.marks.clear();
-            }
         }
     }
 

@@ -19,7 +19,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -133,7 +132,7 @@ impl Tracker {
         let this = self.clone();
         // It goes on behind a report that cannot wait for it.
         let intake = tokio::spawn(async move { this.intake().await });
-        if !settings.after_edit || !has_named && self.project.index().now_or_never().is_none() {
+        if !settings.after_edit || !has_named && !self.project.is_indexed() {
             return None;
         }
         let judged = async {

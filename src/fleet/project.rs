@@ -160,6 +160,10 @@ impl Project {
         self.sources.lock().get_or_insert_with(begin).clone()
     }
 
+    pub fn is_indexed(&self) -> bool {
+        self.index().now_or_never().is_some()
+    }
+
     /// Frees the index now, and not whenever JavaScript collects the session. No server starts after this.
     pub fn close(&self) {
         self.memory.lock().is_closed = true;

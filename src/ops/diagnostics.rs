@@ -203,7 +203,7 @@ impl Sweep<'_> {
         }
         if self.whole {
             let mut visible = self.call.project.visible();
-            let others = client.project_diagnostics().into_iter().filter(|(file, checked)| {
+            let others = client.project_diagnostics().await.into_iter().filter(|(file, checked)| {
                 !checked.diagnostics.is_empty() && file.starts_with(&self.call.project.place.cwd) && visible.file(file)
             });
             others.for_each(|(file, checked)| self.record(index, &file, Ok(checked)));
@@ -216,7 +216,8 @@ impl Sweep<'_> {
             true if !self.keeps_left_out => Vec::new(),
             left_out => {
                 left_out.then(|| {
-                    self.call.note("The project's tsconfig leaves this file out, so default options were used.")
+                    self.call
+                        .note("The project's own configuration leaves this file out, so its build may say otherwise.")
                 });
                 checked.at_least(self.severity).diagnostics
             }

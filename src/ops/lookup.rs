@@ -27,8 +27,7 @@ pub async fn resolve(call: &Call<'_>, request: &Request, name: &Name<'_>) -> Res
     .await?;
     let mut found = found.concat();
     places::sort(&mut found);
-    // Overloads, and a getter with its setter, are one symbol.
-    found.dedup_by_key(|hit| (hit.source.clone(), hit.symbol.as_ref().map(|symbol| symbol.container.clone())));
+    symbols::merge_overloads(&mut found);
     match &found[..] {
         [] => {
             let hint = "For a local name or a dependency's, give the `path` of a file that uses it.";

@@ -3,6 +3,7 @@
 mod actions;
 mod call;
 mod context;
+mod coverage;
 pub mod diagnostics;
 mod hierarchy;
 mod hover;
@@ -10,6 +11,7 @@ mod lookup;
 mod navigate;
 mod places;
 mod plan;
+mod ports;
 mod rename;
 mod request;
 mod siblings;

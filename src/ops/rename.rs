@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::plan::Plan;
 use super::target::Target;
-use super::{Answer, Call, Operation, Request, places, siblings, symbols, write};
+use super::{Answer, Call, Operation, Request, coverage, places, siblings, symbols, write};
 use crate::client::{Client, items, value};
 use crate::failure::{Result, Status};
 use crate::fleet::Purpose;
@@ -30,6 +30,9 @@ pub async fn symbol(call: &Call<'_>, request: &Request, target: &Target) -> Resu
     params["newName"] = new_name.into();
     let edit = value(&client.request(&Operation::Rename.method(), params).await?);
     let mut elsewhere = siblings.ask(call, Operation::References).await?;
+    if siblings.has_strays {
+        elsewhere.extend(target.ask(call, Operation::References).await?);
+    }
 
     let refuse = |file: &Path, why: &str| {
         Status::Error.because(format!("Nothing was written: {} {why}.", call.project.display(file)))
@@ -127,8 +130,9 @@ async fn import_edits(
             client.failure(Status::Unsupported, "can rename a file or folder, but not move it to another folder.")
         );
     }
-    // An import of it names the file, its folder or its package.
-    let names: Vec<_> = [from.file_stem(), path::folder(from).file_name()]
+    // An import of it names it or, for an entry file, its folder.
+    let is_entry = from.file_stem().is_some_and(|stem| stem == "index" || stem == "__init__");
+    let names: Vec<_> = [from.file_stem(), path::folder(from).file_name().filter(|_| is_entry)]
         .into_iter()
         .flatten()
         .map(|name| name.to_string_lossy().into_owned())
@@ -138,7 +142,10 @@ async fn import_edits(
         let is_ours = |file: &&PathBuf| file.starts_with(launch.root()) && launch.language(file).is_some();
         sources.candidates(names.iter().map(String::as_str)).filter(is_ours).cloned().collect::<Vec<_>>()
     });
-    symbols::load(call, client, &importers.await.unwrap_or_default())?;
+    let importers = [files.to_vec(), importers.await.unwrap_or_default()].concat();
+    symbols::load(call, client, &importers)?;
+    let strays = client.strays(&importers).await;
+    coverage::open(call, client, &strays, Vec::new());
 
     let method = Operation::RenameFile.method();
     if client.wraps_tsserver() {

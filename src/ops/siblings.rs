@@ -1,15 +1,15 @@
 //! A symbol's uses in the other packages of a monorepo, which a server misses without saying so.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 
 use super::call::cut_off;
 use super::places::Hit;
 use super::target::Target;
-use super::{Call, Operation, lookup, symbols};
+use super::{Call, Operation, coverage, lookup, ports, symbols};
 use crate::client::Client;
+use crate::config::Members;
 use crate::failure::Result;
 use crate::fleet::{Group, Purpose};
 use crate::path;
@@ -22,6 +22,8 @@ use crate::workspace::{self, blocking, folders, sources};
 #[derive(Default)]
 pub struct Siblings {
     targets: Vec<Target>,
+    /// Files outside the project were opened, which a server may search but not edit.
+    pub has_strays: bool,
     /// Known only where the symbol may be used in more than one project.
     pub definition: Option<Target>,
     /// Generated declaration files, which stand for the symbol in other packages but are no use of it.
@@ -51,8 +53,9 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
     let (client, name) = (&target.client, target.name().to_owned());
     note_uses_above(call, client, &name).await;
     let strategies = &client.launch.server.strategies;
-    open_unindexed(call, client, &name).await;
-    if name.is_empty() || !strategies.sees_other_roots && strategies.project_markers.is_empty() {
+    let knows_all =
+        strategies.project_markers.is_empty() && strategies.members.is_none() && strategies.whole_only_with.is_empty();
+    if name.is_empty() || knows_all && !strategies.sees_other_roots {
         return Ok(Siblings::default());
     }
     let launch = client.launch.clone();
@@ -65,59 +68,42 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
         .next()
         .map(|group| group.files)
         .unwrap_or_default();
-    symbols::load(call, client, &own)?;
+    let mut siblings =
+        Siblings { has_strays: coverage::cover(call, client, &own, target).await?, ..Siblings::default() };
+    if strategies.members == Some(Members::Go) {
+        siblings.targets = ports::uses(call, target, own.clone()).await?;
+    }
+    groups.retain(|_| strategies.sees_other_roots);
     let is_one_project = || {
         let mut folders: Vec<_> = own.iter().map(|file| (path::folder(file), file)).collect();
         folders.dedup_by_key(|(folder, _)| *folder);
         folders.iter().all(|(_, file)| client.project_of(file) == client.project_of(&target.file))
     };
     if groups.is_empty() && (strategies.project_markers.is_empty() || is_one_project()) {
-        return Ok(Siblings::default());
+        return Ok(siblings);
     }
 
     let definitions = target.ask(call, Operation::Definition).await?;
     let Some(definition) = definitions.first().filter(|hit| hit.file().is_some()).map(Target::at).transpose()? else {
-        return Ok(Siblings::default());
+        return Ok(siblings);
     };
     let mut origins = stand_ins(call, &definition).await;
-    let mut siblings = Siblings {
-        stand_ins: origins.iter().map(|origin| origin.file.clone()).collect(),
-        targets: origins.clone(),
-        definition: Some(definition.clone()),
-    };
+    siblings.stand_ins = origins.iter().map(|origin| origin.file.clone()).collect();
+    siblings.targets.extend(origins.clone());
+    siblings.definition = Some(definition.clone());
     origins.push(definition.clone());
     groups.retain(|group| may_use(group, &definition));
     let others = lookup::clients(call, groups)
         .await
         .inspect_err(|failure| call.incomplete(format!("Another root may use it too. {}", failure.message)));
     for (other, files) in others.unwrap_or_default() {
-        symbols::load(call, &other, &files)?;
+        coverage::cover(call, &other, &files, target).await?;
         other.open(&files[0])?;
         for origin in &origins {
             siblings.targets.push(Target { client: other.clone(), text: other.open(&origin.file)?, ..origin.clone() });
         }
     }
     Ok(siblings)
-}
-
-/// A server with no index of the project is shown every file that mentions the name.
-async fn open_unindexed(call: &Call<'_>, client: &Arc<Client>, name: &str) {
-    let (root, wanted) = (client.launch.root(), &client.launch.server.strategies.whole_only_with);
-    if wanted.is_empty() || wanted.iter().any(|file| root.join(file).exists()) {
-        return;
-    }
-    let mut files = lookup::mentions(call, name).await;
-    files
-        .iter_mut()
-        .for_each(|files| files.retain(|file| file.starts_with(root) && client.launch.language(file).is_some()));
-    // Their diagnostics are the sign that it has read them.
-    let read = match files.filter(|files| files.len() <= Client::BATCH) {
-        Some(files) => client.check(&files).await.iter().all(Result::is_ok),
-        None => false,
-    };
-    if !read {
-        call.incomplete(format!("{} has no {}, so it knows only the files that are open.", client.id(), wanted[0]));
-    }
 }
 
 /// Another root can use a symbol only if it holds it, or names the package or module that does.

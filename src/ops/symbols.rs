@@ -228,6 +228,11 @@ pub fn is_named(hit: &Hit, name: &Name) -> bool {
     own == name.whole || !is_block && bare_name(own) == name.bare && name.qualifier.is_none_or(is_qualified)
 }
 
+/// Overloads, and a getter with its setter, are one symbol.
+pub fn merge_overloads(hits: &mut Vec<Hit>) {
+    hits.dedup_by_key(|hit| (hit.source.clone(), symbol(hit).container.clone(), symbol(hit).name.clone()));
+}
+
 /// What is declared inside a function is no part of a file's outline, unless it is a type or a function itself.
 fn drop_locals(hits: &mut Vec<Hit>) {
     let mut function_depth = None;

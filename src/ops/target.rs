@@ -100,11 +100,12 @@ pub async fn resolve(call: &Call<'_>, request: &Request) -> Result<Resolved> {
 async fn declaration(call: &Call<'_>, request: &Request, first_use: Target, name: &Name<'_>) -> Result<Resolved> {
     let mut found = symbols::of_file(call, &first_use.client, &first_use.file).await?;
     found.retain(|hit| symbols::is_named(hit, name));
-    let depth = |hit: &Hit| hit.symbol.as_ref().map(|symbol| (symbol.depth, symbol.container.is_some()));
+    let depth = |hit: &Hit| {
+        hit.symbol.as_ref().map(|symbol| (symbol.depth, symbol.container.is_some(), symbol.name != name.whole))
+    };
     let outermost = found.iter().map(depth).min();
     found.retain(|hit| Some(depth(hit)) == outermost);
-    // Overloads, and a getter with its setter, are one symbol.
-    found.dedup_by_key(|hit| hit.symbol.as_ref().map(|symbol| symbol.container.clone()));
+    symbols::merge_overloads(&mut found);
     match (&found[..], name.qualifier) {
         ([], Some(_))
             if !first_use.text.as_str()[..first_use.offset + name.bare.len()].ends_with(name.whole)

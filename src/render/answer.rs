@@ -190,11 +190,10 @@ fn context(page: &mut Page, context: &Context) {
     }
     let mut uses = Vec::new();
     if let Some(files) = &context.uses {
-        page.line(format!(
-            "{} in {}",
-            count(files.iter().map(|(_, lines)| lines.len()).sum(), "use"),
-            count(files.len(), "file")
-        ));
+        page.line(match files.iter().map(|(_, lines)| lines.len()).sum() {
+            0 => "No uses".to_owned(),
+            uses => format!("{} in {}", count(uses, "use"), count(files.len(), "file")),
+        });
         for (file, lines) in files.iter().take(context.limit) {
             let mut distinct = lines.clone();
             distinct.dedup();

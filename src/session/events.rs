@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::FutureExt;
-
 use super::Session;
 use crate::config::AutoStart;
 use crate::feedback::{Batch, Effect, Report};
@@ -68,7 +66,7 @@ impl Session {
         let tracker = self.tracker();
         if tracker.project.config.enabled && tracker.settings().is_on() {
             // The model's first thoughts hide the reading of the project.
-            tracker.project.index().now_or_never();
+            drop(tracker.project.index());
         }
         tracker.prompt().await.map(|report| self.left_behind(&report))
     }

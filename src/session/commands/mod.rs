@@ -18,11 +18,11 @@ const SUBCOMMANDS: [(&str, &str, &str); 12] = [
     ("start", "[SERVER]", "Start one server, or this project's"),
     ("stop", "[SERVER]", "Stop one server, or all"),
     ("restart", "[SERVER]", "Restart one server, or all"),
-    ("install", "[--dry-run] LANGUAGE|SERVER...", "Install servers"),
+    ("install", "[--dry-run] NAME...", "Install servers, by language or id"),
     ("diagnostics", "[PATH|workspace]", "Show errors and warnings"),
     ("doctor", "[SERVER...]", "Try installed servers on a tiny project"),
     ("logs", "[SERVER]", "Recent output of servers"),
-    ("feedback", "on|off|autofix|scope SCOPE|max N", "Change reports for this conversation"),
+    ("feedback", "SETTING...", "For this conversation: on, off, autofix, advisory, scope SCOPE, max N"),
     ("trust", "[off] [FOLDER]", "Let servers run this project's code"),
 ];
 
