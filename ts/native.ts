@@ -10,6 +10,9 @@ export type Native = typeof Addon;
 
 const packageDir = dirname(dirname(fileURLToPath(import.meta.url)));
 
+/** Kept on the addon, which outlives this module over a reload. */
+const DECLARED_AT_LOAD = Symbol.for("pi-lspconfig.declaredAtLoad");
+
 interface Manifest {
   version: string;
   /** The platform packages. Only the published package lists them. */
@@ -28,7 +31,7 @@ export function loadNative(): Native {
     ? "`pi remove npm:pi-lspconfig`, then `pi install npm:pi-lspconfig` with npm's optional dependencies allowed"
     : `\`npm run build\` in ${packageDir}`;
 
-  let native: Native;
+  let native: Native & { [DECLARED_AT_LOAD]?: string };
   try {
     native = createRequire(import.meta.url)(source) as Native;
   } catch (error) {
@@ -39,6 +42,9 @@ export function loadNative(): Native {
   if (native.version() !== manifest.version) {
     throw new Error(`it is version ${manifest.version}, but the loaded addon is ${native.version()}. Restart pi. If that does not help, run ${remedy}.`);
   }
+  // From git, an upgrade can change what the addon takes and gives with no new version.
+  const declared = readFileSync(join(packageDir, "index.d.ts"), "utf8");
+  if ((native[DECLARED_AT_LOAD] ??= declared) !== declared) throw new Error("it has changed since its addon was loaded. Restart pi.");
   return native;
 }
 
