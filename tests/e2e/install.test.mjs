@@ -8,11 +8,13 @@ import { environment } from "../support/launch.mjs";
 import { withPi } from "../support/pi.mjs";
 import { program, scratch, writeFiles } from "../support/scratch.mjs";
 import { APPLE, toySetup } from "../support/toy.mjs";
+import { until } from "../support/wait.mjs";
 
 const INSTALLER = `import fs from "node:fs";
 process.chdir(import.meta.dirname);
 fs.appendFileSync("runs", "|");
 console.log("unpacking toys");
+while (fs.existsSync("hold")) await new Promise((resolve) => setTimeout(resolve, 10));
 if (process.argv[2] === "fail") {
   console.error("the toy shop is closed");
   process.exit(4);
@@ -27,18 +29,20 @@ function withInstaller({ outcome, autoInstall }, body) {
   const env = { PATH: [path.join(shop, "bin"), environment(shop).PATH].join(path.delimiter) };
   const { server, options } = toySetup({ spec: { cmd: ["toy-ls"], installCommand, autoInstall }, env, confirm: true });
   writeFiles(shop, program("stock/toy-ls", server.spec.cmd));
-  return withPi(options, (pi) => body({ pi, installCommand, runs: () => fs.statSync(path.join(shop, "runs")).size }));
+  return withPi(options, (pi) => body({ pi, shop, installCommand, runs: () => fs.statSync(path.join(shop, "runs")).size }));
 }
 
 const everythingShown = (pi) => JSON.stringify(pi.rpc.records);
 
 it("nothing is installed unasked; /lsp install shows the command and its output, and the server then works", () =>
-  withInstaller({ outcome: "succeed" }, async ({ pi, installCommand, runs }) => {
+  withInstaller({ outcome: "succeed" }, async ({ pi, shop, installCommand, runs }) => {
     assertStatus(await pi.lsp("definition", APPLE), "binary_missing", installCommand);
     assert.equal(runs(), 0);
-    const from = pi.mark();
-    await pi.command("/lsp install toy");
-    assertSays(JSON.stringify(pi.rpc.records.slice(from)), installCommand, "unpacking toys");
+    writeFiles(shop, { hold: "" });
+    const installing = pi.command("/lsp install toy");
+    await until("its output is streamed", () => everythingShown(pi).includes("unpacking toys"));
+    fs.rmSync(path.join(shop, "hold"));
+    assertSays(await installing, installCommand);
     assertAnswer(await pi.lsp("definition", APPLE));
     assert.equal(runs(), 1);
   }));

@@ -33,24 +33,22 @@ async function exercise(pi, { lib, names }) {
 }
 
 /** Declares the tests of one project: `plant` gives its extra files, and `runs` the markers that a yes leaves. */
-function project(name, id, { plant, runs, check = () => {}, choose = id }) {
+function project(name, id, { plant, runs, check, choose = id }) {
   const { sample, skip } = SERVERS[id];
-  const use = async (args, body) => {
+  const use = async (args, body = () => {}) => {
     const marks = markers();
     const options = { files: { ...sample.files, ...plant(marks) }, args, config: { disabledServers: SERVERS[choose].rivals } };
-    await withServer(id, options, async (pi) => body(await exercise(pi, sample), pi));
+    await withServer(id, options, async (pi) => {
+      const results = await exercise(pi, sample);
+      assertStatus(results.references, "success", sample.direct);
+      body(results);
+    });
     return marks.left();
   };
 
   describe(name, { skip: skip || skipOnWindows }, () => {
-    it("answers without a yes, and runs nothing", async () => {
-      const left = await use([], (results, pi) => {
-        assertStatus(results.references, "success", sample.direct);
-        return check(results, pi);
-      });
-      assert.deepEqual(left, []);
-    });
-    if (runs) it("runs it with a yes", async () => assert.deepEqual(await use(["--approve"], () => {}), runs));
+    it("answers without a yes, and runs nothing", async () => assert.deepEqual(await use([], check), []));
+    if (runs) it("runs it with a yes", async () => assert.deepEqual(await use(["--approve"]), runs));
   });
 }
 
