@@ -38,8 +38,7 @@ function stageRoot(stage) {
 function stagePlatform(stage, { cargo: { target, rustflags }, ...manifest }) {
   // Zig links against an old glibc, or musl, on any machine.
   const cargo = manifest.os.includes("linux") ? "cargo-zigbuild" : "cargo";
-  // Cargo skips link-time optimisation for a crate that is also built as an rlib.
-  const command = [cargo, "rustc", "--lib", "--crate-type", "cdylib", "--profile", "dist", "--target", target];
+  const command = [cargo, "build", "--profile", "dist", "--target", target];
   compileAddon(command, path.join(stage, manifest.main), rustflags && { RUSTFLAGS: rustflags });
   fs.writeFileSync(path.join(stage, "README.md"), `# ${manifest.name}\n\n${manifest.description}. Install \`${root.name}\`, which depends on it.\n`);
   return { name: manifest.name, version: root.version, license: root.license, ...manifest };

@@ -2,17 +2,17 @@
 
 mod addon;
 mod client;
-pub mod config;
-pub mod failure;
+mod config;
+mod failure;
 mod feedback;
 mod fleet;
 mod ops;
-pub mod path;
+mod path;
 mod process;
 mod render;
-pub mod rpc;
+mod rpc;
 mod session;
-pub mod text;
+mod text;
 mod workspace;
 
 #[cfg(test)]

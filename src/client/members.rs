@@ -8,7 +8,7 @@ use globset::GlobSet;
 use serde_json::Value;
 
 use super::{Client, items};
-use crate::config::{Members, globs};
+use crate::config::{Members, globs, jsonc};
 use crate::{path, workspace};
 
 /// With more files than this to ask about, one speaks for those of its folder that have its ending.
@@ -86,9 +86,8 @@ fn patterns(members: Members, root: &Path) -> (GlobSet, GlobSet) {
 
 fn pyright_settings(root: &Path) -> Option<Value> {
     let read = |name| workspace::read(&root.join(name), workspace::ANY_SIZE).ok().map(|text| text.as_str().to_owned());
-    if let Some(mut json) = read("pyrightconfig.json") {
-        json_strip_comments::strip(&mut json).ok()?;
-        return serde_json::from_str(&json).ok();
+    if let Some(json) = read("pyrightconfig.json") {
+        return jsonc(&json).ok();
     }
     let project: Value = toml::from_str(&read("pyproject.toml")?).ok()?;
     ["basedpyright", "pyright"].iter().find_map(|name| project["tool"].get(name)).cloned()

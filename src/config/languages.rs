@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use globset::GlobSet;
+use globset::{Glob, GlobBuilder, GlobSet};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use super::{globs, is_glob};
+use super::is_glob;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,7 +69,9 @@ impl Languages {
 struct Table {
     languages: Vec<Language>,
     literal: HashMap<String, usize>,
-    globs: Vec<(GlobSet, usize)>,
+    globs: GlobSet,
+    /// The language of each glob.
+    globbed: Vec<usize>,
 }
 
 impl Table {
@@ -78,13 +80,14 @@ impl Table {
         for (index, language) in languages.iter().enumerate() {
             for file in &language.files {
                 if is_glob(file) || file.contains('/') {
-                    patterns.extend(name_glob(file).map(|set| (set, index)));
+                    patterns.extend(name_glob(file).map(|glob| (glob, index)));
                 } else {
                     literal.insert(file.clone(), index);
                 }
             }
         }
-        Self { languages, literal, globs: patterns }
+        let (globs, globbed): (Vec<_>, _) = patterns.into_iter().unzip();
+        Self { languages, literal, globs: GlobSet::new(globs).unwrap_or_default(), globbed }
     }
 
     fn named(&self, id: &str) -> Option<&Language> {
@@ -93,20 +96,17 @@ impl Table {
 
     /// A name wins over a glob, a glob over an extension, and a long extension over a short one.
     fn of(&self, path: &Path) -> Option<&Language> {
-        let name = path.file_name()?.to_str()?;
-        let by_glob = || {
-            let candidate = globset::Candidate::new(path);
-            // A match of the first glob is the file itself; of the second, a file in such a folder.
-            self.globs.iter().find(|(set, _)| set.matches_candidate(&candidate).contains(&0)).map(|(_, index)| index)
-        };
+        let name = path.file_name()?.to_str().filter(|_| !self.languages.is_empty())?;
+        let by_glob = || self.globs.matches(path).first().map(|&glob| &self.globbed[glob]);
         let by_extension = |name: &str| name.match_indices('.').find_map(|(at, _)| self.literal.get(&name[at..]));
         let index = self.literal.get(name).or_else(by_glob).or_else(|| by_extension(name));
         index.or_else(|| by_extension(&name.to_lowercase())).map(|&index| &self.languages[index])
     }
 }
 
-fn name_glob(pattern: &str) -> Option<GlobSet> {
-    globs(&[format!("**/{}", pattern.trim_start_matches("./").trim_start_matches("**/"))]).ok()
+fn name_glob(pattern: &str) -> Option<Glob> {
+    let pattern = format!("**/{}", pattern.trim_start_matches("./").trim_start_matches("**/"));
+    GlobBuilder::new(&pattern).literal_separator(true).build().ok()
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalog::{Probe, in_catalog, probe};
-pub use self::languages::{Language, Languages};
+pub use self::languages::Languages;
 pub use self::layers::{Layers, Setting};
 pub use self::merge::{merge, merge_objects};
 pub use self::server::*;
@@ -227,6 +227,13 @@ pub fn globs(patterns: &[impl AsRef<str>]) -> Result<globset::GlobSet, globset::
         }
     }
     set.build()
+}
+
+/// JSON as people write it, with comments and trailing commas.
+pub fn jsonc(text: &str) -> std::io::Result<serde_json::Value> {
+    let mut json = text.to_owned();
+    json_strip_comments::strip(&mut json)?;
+    Ok(serde_json::from_str(&json)?)
 }
 
 pub fn is_glob(text: &str) -> bool {

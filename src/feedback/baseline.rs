@@ -123,12 +123,11 @@ impl Tracker {
         };
         let History { past, former } = blocking(move || History::new(&origins, &wanted)).await;
         let exact = |before| Baseline { before, is_exact: true };
-        found.extend(
-            former
-                .iter()
-                .filter(|(_, former)| former.is_none())
-                .map(|(file, _)| (file.clone(), exact(Checked::default()))),
-        );
+        for (file, _) in former.iter().filter(|(_, former)| former.is_none()) {
+            let had =
+                self.ledger().departed.get(file).map_or(Some(Checked::default()), |had| had.get(client.id()).cloned());
+            found.extend(had.map(|had| (file.clone(), exact(had))));
+        }
 
         let (files, formers): (Vec<_>, Vec<_>) =
             former.into_iter().filter_map(|(file, former)| Some((file, former?))).unzip();

@@ -44,6 +44,8 @@ pub struct Ledger {
     pub known: HashMap<Key, Checked>,
     /// Old errors that vanished while new ones stood. A syntax error hides others, which are not new when they return.
     masked: HashMap<Key, Checked>,
+    /// Deleted files, with the old errors that they were known to have. Those are not new if the file returns.
+    pub departed: HashMap<PathBuf, HashMap<String, Checked>>,
     standing: BTreeMap<Key, Standing>,
 
     pub news: News,
@@ -308,6 +310,7 @@ impl Ledger {
         if !findings.is_empty() {
             self.standing.insert(key.clone(), Standing { text: now.text.clone(), findings, is_doubted: false });
         }
+        self.departed.remove(&key.1);
         self.pay(&key.1);
         self.news.checked.insert(key.1.clone());
         self.known.insert(key, now);
@@ -315,8 +318,14 @@ impl Ledger {
 
     /// A file is gone, and its errors with it.
     pub fn forget(&mut self, file: &Path) {
+        let known: Vec<_> = self.known.extract_if(|(_, other), _| other == file).collect();
+        let old = |(key, mut errors): (Key, Checked)| {
+            let brought = self.standing_errors(&key).diagnostics;
+            errors.diagnostics.retain(|error| !brought.contains(error));
+            (key.0, errors)
+        };
+        self.departed.insert(file.to_owned(), known.into_iter().map(old).collect());
         self.standing.retain(|(_, other), _| other != file);
-        self.known.retain(|(_, other), _| other != file);
         self.owed.remove(file);
     }
 

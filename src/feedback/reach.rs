@@ -204,9 +204,11 @@ impl Search<'_> {
                     }
                 }
             }
+            let wholes: Vec<_> = by_place.iter().filter(|signal| signal.what == What::Whole).collect();
             let nearby = sources
                 .paths()
-                .filter(|file| by_place.iter().any(|signal| signal.what == What::Whole && signal.module.is_near(file)));
+                .take_while(|_| !wholes.is_empty())
+                .filter(|file| wholes.iter().any(|signal| signal.module.is_near(file)));
             let candidates: BTreeSet<_> =
                 sources.candidates(by_word.keys().copied()).chain(nearby).filter(is_kin).collect();
             for file in candidates {

@@ -2,9 +2,38 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Project;
 use crate::config::is_glob;
+use crate::path;
+
+/// Sorted files that one server loads together.
+pub type Parts = Arc<Vec<Vec<PathBuf>>>;
+
+impl Project {
+    /// The project's code by language, anchor and the folder below that. Kept until a file comes or goes.
+    pub async fn parts(&self) -> Option<Parts> {
+        let known = self.memory.lock().parts.clone();
+        let revision = known.as_ref().map(|(revision, _)| *revision);
+        let listed = self.sources(move |sources| {
+            (revision != Some(sources.revision()))
+                .then(|| (sources.revision(), sources.paths().cloned().collect::<Vec<_>>()))
+        });
+        let Some((revision, files)) = listed.await? else { return known.map(|(_, parts)| parts) };
+        let (mut anchors, mut parts) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for file in files {
+            let language = self.languages.of(&file).map_or("", |language| &language.id);
+            let anchor = anchors.entry(language).or_insert_with(|| Anchors::new(self, language)).of(&file);
+            let below =
+                path::folder(&file).ancestors().find(|folder| folder.parent() == Some(&anchor)).map(Path::to_owned);
+            parts.entry((language, below.unwrap_or(anchor))).or_default().push(file);
+        }
+        let parts = Arc::new(parts.into_values().collect::<Vec<_>>());
+        self.memory.lock().parts = Some((revision, parts.clone()));
+        Some(parts)
+    }
+}
 
 /// For one language.
 pub struct Anchors<'a> {

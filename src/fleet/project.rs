@@ -49,6 +49,8 @@ pub struct Project {
 #[derive(Default)]
 pub(super) struct Memory {
     is_closed: bool,
+    /// With the revision of the sources that they are for.
+    pub parts: Option<(u64, super::anchors::Parts)>,
     /// The server that led to each file outside the project.
     pub led: HashMap<PathBuf, Arc<Launch>>,
     /// What `cmd` functions gave, by id and root.

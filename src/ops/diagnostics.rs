@@ -194,8 +194,12 @@ impl Sweep<'_> {
     /// Ends at a failure of the server, as opposed to one of a file.
     async fn check(&self, index: usize, group: &Group) -> Result<()> {
         let client = self.call.client_of(group.launch.as_ref().map_err(Clone::clone)?).await?;
-        for files in group.files.chunks(Client::BATCH) {
-            let results = client.check(files).await;
+        // The next batch is asked for while the last of this one is worked on, unless that would open files under it.
+        let at_once = if client.launch.server.strategies.checks_unopened { 2 } else { 1 };
+        let checks: Vec<_> =
+            group.files.chunks(Client::BATCH).map(async |files| (files, client.check(files).await)).collect();
+        let mut checks = futures_util::stream::iter(checks).buffered(at_once);
+        while let Some((files, results)) = checks.next().await {
             let fatal =
                 results.iter().filter_map(|result| result.as_ref().err()).find(|failure| failure.ends_check()).cloned();
             files.iter().zip(results).for_each(|(file, result)| self.record(index, file, result));

@@ -13,7 +13,7 @@ use super::target::Name;
 use super::{Answer, Call, Operation, Request, lookup};
 use crate::client::{Client, items, value};
 use crate::failure::{Result, Status};
-use crate::fleet::Purpose;
+use crate::fleet::{Project, Purpose};
 use crate::path;
 use crate::text::wording::{nearest, one_line, some_of};
 use crate::text::words::words;
@@ -70,7 +70,7 @@ pub async fn search(call: &Call<'_>, request: &Request) -> Result<Answer> {
             None => {
                 lookup::clients(
                     call,
-                    call.project.assign(likely_files(call, query).await?, Purpose::Answering, false).await,
+                    call.project.assign(likely_files(call.project, query).await?, Purpose::Answering, false).await,
                 )
                 .await?
             }
@@ -107,24 +107,21 @@ pub async fn search(call: &Call<'_>, request: &Request) -> Result<Answer> {
     Ok(Answer::Places(places::Listing { files, ..places::list(call, &found, limit).await? }))
 }
 
-/// The files that hold the query in any case, so that no server starts for nothing. If none does, all: servers match loosely.
-async fn likely_files(call: &Call<'_>, query: &str) -> Result<Vec<PathBuf>> {
+/// A file of each part of the project that is loaded or holds the query in any case, so that no server starts for
+/// nothing. If there is none, of every part: servers match loosely.
+async fn likely_files(project: &Project, query: &str) -> Result<Vec<PathBuf>> {
     let query = bare_name(query).to_ascii_lowercase();
-    let files = call.project.sources(move |sources| {
+    let open: Vec<_> = project.live_clients().iter().flat_map(|client| client.open_files()).collect();
+    let parts = project.parts().await.ok_or_else(lookup::too_wide)?;
+    let files = project.sources(move |sources| {
         let holds = |file: &&PathBuf| {
             sources.text(file).is_some_and(|text| text.as_str().to_ascii_lowercase().contains(&query))
         };
-        // One file is enough to speak for the others of its kind in its folder.
-        let mut spoken_for = std::collections::HashSet::new();
-        let mut files = Vec::new();
-        for file in sources.paths() {
-            let kind = (path::folder(file), file.extension());
-            if !spoken_for.contains(&kind) && holds(&file) {
-                spoken_for.insert(kind);
-                files.push(file.clone());
-            }
-        }
-        if files.is_empty() { sources.paths().cloned().collect() } else { files }
+        let speaker = |part: &Vec<PathBuf>| {
+            open.iter().find(|file| part.binary_search(file).is_ok()).or_else(|| part.iter().find(holds)).cloned()
+        };
+        let files: Vec<_> = parts.iter().filter_map(speaker).collect();
+        if files.is_empty() { parts.iter().map(|part| part[0].clone()).collect() } else { files }
     });
     files.await.ok_or_else(lookup::too_wide)
 }

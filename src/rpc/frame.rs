@@ -25,8 +25,13 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Option<Frame>> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        if input.take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
-            return Ok(None);
+        while !line.ends_with(b"\n") {
+            // Of an endless line only the end is kept, where a header may have begun.
+            line.drain(..line.len().saturating_sub(MAX_LINE as usize));
+            if input.take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
+                return Ok((length.is_none() && !line.is_empty())
+                    .then(|| Frame::Stray(String::from_utf8_lossy(&line).into_owned())));
+            }
         }
         let line = String::from_utf8_lossy(&line);
         let lower = line.trim().to_ascii_lowercase();
@@ -65,6 +70,17 @@ mod tests {
         let expected = [Frame::Stray("hello".into()), Frame::Message(b"{}".into()), Frame::Message(b"1".into())];
         assert_eq!(frames(input, 64), expected);
         assert_eq!(frames(b"Content-Length: 9\r\n\r\ncut", 64), []);
+    }
+
+    #[test]
+    fn a_header_is_found_after_stray_output_of_any_length() {
+        for length in (8160..8200).chain([100_000]) {
+            assert_eq!(
+                frames(&[vec![b'.'; length], encode("{}")].concat(), 512),
+                [Frame::Message(b"{}".into())],
+                "{length}"
+            );
+        }
     }
 
     #[test]

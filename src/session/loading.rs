@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::{Options, Session};
 use crate::client::Level;
-use crate::config::{Layers, milliseconds};
+use crate::config::{Languages, Layers, milliseconds};
 use crate::fleet::{Host, Trust};
 use crate::text::wording::{nearest, one_line};
-use crate::{path, workspace};
+use crate::{config, path, workspace};
 
 const EXTENSIONS: [&str; 4] = ["ts", "js", "mjs", "json"];
 
@@ -59,6 +59,17 @@ pub async fn load(options: &Options, trust: &Trust, host: &dyn Host) -> Loaded {
         let meant = nearest(id, config.servers.keys().map(String::as_str)).join(", ");
         loaded.problems.push(format!("`disabledServers` names {id}, which is no server. The nearest are {meant}."));
     }
+    let languages = Languages::new(&config.language_ids);
+    for id in loaded
+        .layers
+        .configured_servers()
+        .filter(|id| config.servers[*id].filetypes.iter().all(|language| languages.named(language).is_none()))
+    {
+        let language = &config.servers[id].filetypes[0];
+        loaded.problems.push(format!(
+            "{id} will never start: no file has the type \"{language}\". `languageIds` can give some that type."
+        ));
+    }
     loaded
 }
 
@@ -68,7 +79,7 @@ async fn evaluate(file: &Path, host: &dyn Host) -> Result<Value, String> {
         return Err("it is not UTF-8 text".to_owned());
     }
     match file.extension().is_some_and(|extension| extension == "json") {
-        true => serde_json::from_str(text.as_str()).map_err(|error| format!("it is not valid JSON: {error}")),
+        true => config::jsonc(text.as_str()).map_err(|error| format!("it is not valid JSON: {error}")),
         false => host.evaluate(file).await,
     }
 }

@@ -27,6 +27,7 @@ pub struct Sources {
     spool: Spool,
     files: BTreeMap<PathBuf, File>,
     edits: Edits,
+    revision: u64,
 }
 
 struct File {
@@ -65,7 +66,7 @@ impl Sources {
     /// Reads every visible code file below `top`, the root of `feed`. `None` past [`MAX_FILES`].
     pub fn new(top: &Path, feed: Feed, visible: Visible, languages: Arc<Languages>) -> Option<Self> {
         let (spool, files, edits) = Default::default();
-        let mut sources = Self { top: top.to_owned(), feed, visible, languages, spool, files, edits };
+        let mut sources = Self { top: top.to_owned(), feed, visible, languages, spool, files, edits, revision: 0 };
         sources.list()?;
         Some(sources)
     }
@@ -94,6 +95,7 @@ impl Sources {
         changes
             .retain(|path, change| path.starts_with(&self.top) && (!change.is_folder || change.kind == Kind::Changed));
         let rules_changed = changes.keys().any(|path| path::name(path) == ".gitignore");
+        self.revision += u64::from(rules_changed || changes.values().any(|change| change.kind != Kind::Changed));
         if rules_changed {
             self.visible.forget_rules();
         }
@@ -127,6 +129,11 @@ impl Sources {
     /// The code files that the next take would give.
     pub fn edited(&self) -> impl Iterator<Item = &PathBuf> {
         self.edits.code.keys()
+    }
+
+    /// Rises when a file comes or goes.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn is_visible(&mut self, file: &Path) -> bool {
