@@ -2,7 +2,7 @@
 import { brief, figure, met, repeat, stall, summary, versus } from "../support/figures.mjs";
 import { generate } from "./projects.mjs";
 import { race, record } from "./race.mjs";
-import { edits, hover, questions, workspaceCheck } from "./steps.mjs";
+import { NOTHING, edits, hover, questions, workspaceCheck } from "./steps.mjs";
 
 const FIRST = "first answer";
 
@@ -14,6 +14,7 @@ async function timeCalls({ language, size, repeats, coldStarts }, print) {
   const steps = await record(project, [
     { ...hover(project), name: FIRST },
     ...questions(project).flatMap((step) => [...warmUp([step]), ...repeat(repeats, step)]),
+    ...repeat(repeats, NOTHING),
     ...warmUp(edits(project)),
     ...repeat(Math.ceil(repeats / 2), ...edits(project)),
     ...repeat(size > 2000 ? 1 : 3, workspaceCheck),

@@ -11,10 +11,9 @@ import { cpuMs, residentMb } from "../support/usage.mjs";
 import { brief, figure, median, repeat, stall, summary, versus } from "../support/figures.mjs";
 import { generate } from "./projects.mjs";
 import { race, record, startProbed, take } from "./race.mjs";
-import { edits, hover, lsp, questions } from "./steps.mjs";
+import { NOTHING, edits, hover, lsp, questions } from "./steps.mjs";
 
 const IDLE_MS = 10_000;
-const NOTHING = { name: "nothing", call: ["nothing", {}], says: /done/ };
 const shell = (command, says = /^/) => ({ name: command, call: ["bash", { command }], says });
 
 /** Runs `body` with a pi that has a warm server, and one without the product. */

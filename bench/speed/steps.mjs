@@ -6,6 +6,9 @@ import { SERVERS } from "../../tests/support/real.mjs";
 
 export const lsp = (operation, args, says) => ({ name: operation, call: ["lsp", { operation, ...args }], says });
 
+/** The floor: what pi itself takes for any call. */
+export const NOTHING = { name: "(a tool that does nothing)", call: ["nothing", {}], says: /done/ };
+
 export const hover = ({ user }) => lsp("hover", { path: user, symbol: "area" }, /rectangle/);
 
 /** Every operation that the project's server has, and `lsp_diagnostics`. Those that write only preview. */
