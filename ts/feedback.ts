@@ -28,7 +28,7 @@ export function registerFeedback(pi: ExtensionAPI, link: Link): void {
   pi.on("tool_result", async ({ toolCallId, content, structuredContent }, ctx) => {
     const { session } = link;
     if (!session?.isLastResult(toolCallId)) return undefined;
-    const text = await abortable(session, toolCallId, ctx.signal, () => session.report(toolCallId));
+    const text = await abortable(session, ctx.signal, (id) => session.report(id));
     return text ? { content: [...content, { type: "text", text }], structuredContent } : undefined;
   });
 
@@ -36,13 +36,13 @@ export function registerFeedback(pi: ExtensionAPI, link: Link): void {
 
   pi.on("turn_end", async ({ entries }, ctx) => {
     const { session } = link;
-    const text = session?.isReportDue() && (await abortable(session, "turn", ctx.signal, () => session.report("turn")));
+    const text = session?.isReportDue() && (await abortable(session, ctx.signal, (id) => session.report(id)));
     return text ? { entries: [...entries, entry(text)] } : undefined;
   });
 
   pi.on("agent_before_settle", async ({ entries, outcome }, ctx) => {
     const { session } = link;
-    const text = session && outcome === "completed" && (await abortable(session, "stop", ctx.signal, () => session.beforeStop("stop")));
+    const text = session && outcome === "completed" && (await abortable(session, ctx.signal, (id) => session.beforeStop(id)));
     return text ? { entries: [...entries, entry(text)], continue: true } : undefined;
   });
 

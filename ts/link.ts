@@ -8,13 +8,16 @@ export interface Link {
   readonly progress: Map<string, (text: string) => void>;
 }
 
-/** Runs a wait of the addon's that Esc ends. */
-export async function abortable<T>(session: Session, id: string, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+let lastId = 0;
+
+/** Runs a wait of the addon's that Esc ends. Each has its own id, so that a late Esc cannot end the next. */
+export async function abortable<T>(session: Session, signal: AbortSignal | undefined, work: (id: string) => Promise<T>): Promise<T> {
+  const id = String(++lastId);
   const cancel = (): void => session.cancel(id);
   if (signal?.aborted) cancel();
   signal?.addEventListener("abort", cancel);
   try {
-    return await work();
+    return await work(id);
   } finally {
     signal?.removeEventListener("abort", cancel);
   }

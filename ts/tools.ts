@@ -10,17 +10,15 @@ export function registerTools(pi: ExtensionAPI, link: Link, declarations: ToolDe
   for (const declaration of declarations) {
     pi.registerTool({
       ...declaration,
-      async execute(id, parameters, signal, onUpdate) {
+      async execute(_toolCallId, parameters, signal, onUpdate) {
         const { session } = link;
         if (!session) throw new Error("pi-lspconfig has no session. /reload starts one.");
-        link.progress.set(id, (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }));
-        try {
-          const result = await abortable(session, id, signal, () => session.call(id, declaration.name, parameters));
-          const details = JSON.parse(result.details) as NonNullable<Result["structuredContent"]>;
-          return { content: [{ type: "text", text: result.text }], details, structuredContent: details, isError: result.isError };
-        } finally {
-          link.progress.delete(id);
-        }
+        const result = await abortable(session, signal, (id) => {
+          link.progress.set(id, (text) => onUpdate?.({ content: [{ type: "text", text }], details: undefined }));
+          return session.call(id, declaration.name, parameters).finally(() => link.progress.delete(id));
+        });
+        const details = JSON.parse(result.details) as NonNullable<Result["structuredContent"]>;
+        return { content: [{ type: "text", text: result.text }], details, structuredContent: details, isError: result.isError };
       },
       renderCall: (args, theme) => renderCall(declaration.name, args, theme),
       renderResult,

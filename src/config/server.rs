@@ -54,6 +54,13 @@ pub struct Server {
     pub tried: Option<String>,
 }
 
+impl Server {
+    /// Whether it is a catalog entry that nobody has run.
+    pub fn is_untried(&self, id: &str) -> bool {
+        self.tried.is_none() && super::in_catalog(id)
+    }
+}
+
 /// A server's command line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a list of strings, such as [\"toy-ls\", \"--stdio\"], or a function")]

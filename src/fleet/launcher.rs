@@ -200,8 +200,9 @@ impl Launcher<'_> {
     fn missing(&self, name: &str) -> Failure {
         let failure = Status::BinaryMissing
             .because(format!("{} is not installed: `{name}` was not found in the project or on PATH.", self.id));
+        let untried = if self.server.is_untried(self.id) { " Its catalog entry is not tried." } else { "" };
         failure.of(self.id).hint(match &self.server.install_command {
-            Some(command) => format!("`{command}` installs it (in pi: /lsp install {}).", self.id),
+            Some(command) => format!("`{command}` installs it (in pi: /lsp install {}).{untried}", self.id),
             None => format!("`servers.{}.cmd` says which program to run.", self.id),
         })
     }

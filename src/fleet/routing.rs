@@ -235,21 +235,21 @@ impl Project {
                 }
             },
         };
-        found.or_else(|| (server.single_file_support != Some(false)).then(|| bounds.ceiling.to_owned())).ok_or_else(
-            || {
-                let mut markers: Vec<_> = server.root_markers.iter().map(|marker| marker.name()).collect();
-                markers.dedup();
-                let message = format!(
-                    "{id} needs a project, and there is no {} between the file and {}.",
-                    markers.join(" or "),
-                    bounds.ceiling.display()
-                );
-                Status::NoServer
-                    .because(message)
-                    .hint(format!("`servers.{id}.singleFileSupport` lets it run without one."))
-                    .of(id)
-            },
-        )
+        // Inside a project that begins above the working directory, a file is not on its own.
+        let may_run = || server.single_file_support != Some(false) || bounds.cut_off(&server.root_markers).is_some();
+        found.or_else(|| may_run().then(|| bounds.ceiling.to_owned())).ok_or_else(|| {
+            let mut markers: Vec<_> = server.root_markers.iter().map(|marker| marker.name()).collect();
+            markers.dedup();
+            let message = format!(
+                "{id} needs a project, and there is no {} between the file and {}.",
+                markers.join(" or "),
+                bounds.ceiling.display()
+            );
+            Status::NoServer
+                .because(message)
+                .hint(format!("`servers.{id}.singleFileSupport` lets it run without one."))
+                .of(id)
+        })
     }
 
     async fn command(&self, id: &str, server: &Server, root: &Path) -> Result<Vec<String>> {

@@ -88,9 +88,6 @@ pub async fn run(call: &Call<'_>, request: &Request) -> Result<Answer> {
 
 async fn capabilities(call: &Call<'_>, request: &Request) -> Result<Answer> {
     let client = call.client(&call.file(request)?.0).await?;
-    let (root, tried) = (
-        client.launch.root().to_owned(),
-        client.launch.server.tried.is_some() || !crate::config::in_catalog(client.id()),
-    );
+    let (root, tried) = (client.launch.root().to_owned(), !client.launch.server.is_untried(client.id()));
     Ok(Answer::Capabilities { root, operations: call.operations(&client), tried })
 }

@@ -14,11 +14,19 @@ use crate::failure::{Result, Status};
 use crate::fleet::Purpose;
 use crate::path;
 use crate::text::Text;
+use crate::text::wording::one_line;
 use crate::workspace::sources::MAX_FILES;
 
 pub async fn symbol(call: &Call<'_>, request: &Request, target: &Target) -> Result<Answer> {
     let (client, old_name) = (&target.client, target.name());
     let new_name = request.new_name.as_deref().unwrap_or_default().trim();
+    // TypeScript's servers would write it anyway.
+    if call.project.languages.is_code(&target.file)
+        && (new_name.contains(char::is_whitespace) || new_name.starts_with(char::is_numeric))
+    {
+        return Err(Status::BadInput
+            .because(format!("`{}` is not a name: it has a space, or begins with a digit.", one_line(new_name, 80))));
+    }
     let siblings = siblings::prepare(call, target).await?;
     // Asked at a use, tsserver renames only in that project and the declaration's.
     let is_same = |definition: &&Target| {

@@ -39,6 +39,11 @@ describe("a project's config", () => {
     return pi.reload();
   };
 
+  test("a server that no file can start is named, in JSON with comments", async ({ pi }) => {
+    const source = '{ // mine\n"servers": { "lost": { "cmd": ["lost-ls"], "filetypes": ["nowhere"], }, }, }';
+    assertSays(await load(pi, source, "pi-lspconfig.config.json"), "lost will never start", "languageIds");
+  });
+
   test("is read again at each session start, in each format", { "package.json": { type: "module" } }, async ({ pi, server }) => {
     for (const [round, extension] of ["ts", "ts", "js", "js", "mjs", "mjs", "json"].entries()) {
       const name = `pi-lspconfig.config.${extension}`;

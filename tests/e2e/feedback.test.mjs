@@ -83,6 +83,13 @@ describe("after a batch", () => {
     assertSays((await pi.bash("rm fruit.toy")).text, "basket.toy", "apple is not defined");
   });
 
+  test("a deleted file that returns brings no new error", async ({ pi }) => {
+    pi.write(LEGACY);
+    await warm(pi);
+    await pi.bash("mv legacy.toy legacy.kept");
+    assert.doesNotMatch((await pi.bash("mv legacy.kept legacy.toy")).text, /\d new error/);
+  });
+
   test("the end state is judged, once, on the last result to finish", async ({ pi }) => {
     await warm(pi);
     const afterTheEdit = "until grep -q BADpassing basket.toy; do sleep 0.05; done; sleep 0.3; echo BADlasting > basket.toy";

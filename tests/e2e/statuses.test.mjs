@@ -55,6 +55,7 @@ describe("with a healthy server", () => {
     "no target at all": ["references", {}, "symbol"],
     "an outline of no file": ["documentSymbol", {}, "path"],
     "a rename with no new name": ["rename", APPLE, "newName"],
+    "a rename to something that is no name": ["rename", { ...APPLE, newName: "two words" }, "not a name"],
     "a move with no new name": ["renameFile", { path: "basket.toy" }, "newName"],
   };
   for (const [what, [operation, args, ...mentions]] of Object.entries(BAD_CALLS)) {

@@ -1,18 +1,20 @@
 // Files that a project's own configuration leaves out, and that configuration itself.
 import assert from "node:assert/strict";
+import path from "node:path";
 import { describe, it } from "node:test";
 import { SERVERS, withServer } from "../support/real.mjs";
+import { scratch } from "../support/scratch.mjs";
 
 const options = { strict: true, noEmit: true, module: "esnext", moduleResolution: "bundler", target: "es2022", types: [] };
 const tsconfig = (more = {}, compilerOptions = {}) => JSON.stringify({ compilerOptions: { ...options, ...compilerOptions }, ...more }, null, 1);
 const area = "export function area(w) {\n  return w;\n}\n";
 const caller = (from) => `import { area } from "${from}";\nexport const size = area(1);\n`;
-const paths = ({ details }) => [...new Set(details.locations.map(({ path }) => path))];
+const paths = ({ details }) => [...new Set(details.locations.map((place) => place.path))];
 
-async function assertRenamedEverywhere(pi, path, files) {
-  const references = await pi.lsp("references", { path, symbol: "area" });
+async function assertRenamedEverywhere(pi, from, files) {
+  const references = await pi.lsp("references", { path: from, symbol: "area" });
   assert.deepEqual([paths(references), references.details.complete], [files, true], references.text);
-  const renamed = await pi.lsp("rename", { path, symbol: "area", newName: "surface", apply: true });
+  const renamed = await pi.lsp("rename", { path: from, symbol: "area", newName: "surface", apply: true });
   for (const file of files) assert.doesNotMatch(pi.read(file), /area/, `${file}: ${renamed.text}`);
 }
 
@@ -103,5 +105,12 @@ it("cargo judges a manifest, and a crate that an error kept it from", { skip: SE
     assert.match((await pi.edit("a/src/lib.rs", "{ area() }", "{ area(1) }")).text, /1 new error.*b\/src\/main\.rs:1/s);
     assert.match((await pi.edit("b/src/main.rs", "area()", "area(1)")).text, /no new errors/);
     assert.match((await pi.edit("b/Cargo.toml", 'a = { path = "../a" }', "")).text, /1 new error.*E0433/s);
+  });
+});
+
+it("Rust works in a folder below its crate's manifest, and says so", { skip: SERVERS["rust-analyzer"].skip }, () => {
+  const files = { "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n', "src/lib.rs": "pub fn a() { absent() }\n" };
+  return withServer("rust-analyzer", { cwd: path.join(scratch(files), "src") }, async (pi) => {
+    assert.match((await pi.diagnostics({ path: "lib.rs" })).text, /E0425.*above the working directory/s);
   });
 });

@@ -134,5 +134,5 @@ fn unknown<'a>(kind: &str, typed: &str, known: impl IntoIterator<Item = &'a str>
 
 /// The mark of a catalog entry that nobody has run.
 fn untried(id: &str, server: &Server) -> &'static str {
-    if server.tried.is_none() && crate::config::in_catalog(id) { " (not tried)" } else { "" }
+    if server.is_untried(id) { " (not tried)" } else { "" }
 }
