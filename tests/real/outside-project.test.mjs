@@ -66,7 +66,8 @@ it("pyright finds uses outside `include`, and reports none of their errors", () 
   };
   return withServer("pyright", { files }, async (pi) => {
     await assertRenamedEverywhere(pi, "src/shapes.py", ["src/shapes.py", "tests/test_a.py", "tests/test_b.py"]);
-    assert.equal((await pi.diagnostics({ scope: "workspace" })).details.resultCount, 0);
+    const { details, text } = await pi.diagnostics({ scope: "workspace", severity: "error" });
+    assert.equal(details.resultCount, 0, text);
   });
 });
 
