@@ -69,6 +69,11 @@ impl Failure {
         self.outdated || matches!(self.status, Status::Timeout | Status::NotReady | Status::Crashed)
     }
 
+    /// The first of these results that ends a check.
+    pub fn ending<T>(results: &[Result<T>]) -> Option<Self> {
+        results.iter().filter_map(|result| result.as_ref().err()).find(|failure| failure.ends_check()).cloned()
+    }
+
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

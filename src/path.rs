@@ -1,6 +1,7 @@
 //! Paths and `file:` URIs. Servers respell URIs, so everything is keyed by path.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -23,7 +24,9 @@ pub fn normalize(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => drop(normal.pop()),
+            Component::ParentDir => {
+                normal.pop();
+            }
             other => normal.push(other),
         }
     }
@@ -48,6 +51,28 @@ pub fn name(path: &Path) -> Cow<'_, str> {
 /// The folder that holds `path`; a root is its own.
 pub fn folder(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
+}
+
+/// `folder.join(name)` with no spare room, which in a list of all a project's files would double its size.
+pub fn child(folder: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.extend([folder.as_os_str(), name]);
+    path
+}
+
+/// What an import calls a file: its name less the extension, or for an entry file the name of its folder.
+pub fn module_name(file: &Path) -> Cow<'_, str> {
+    if is_entry(file) { name(folder(file)) } else { Cow::Owned(stem(file)) }
+}
+
+/// Whether importing its folder gives this file.
+pub fn is_entry(file: &Path) -> bool {
+    matches!(&*stem(file), "index" | "__init__")
+}
+
+/// The name less its extension, of which `.d.ts` is one.
+pub fn stem(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().trim_end_matches(".d").to_owned()
 }
 
 /// Where `path` is once `from` has moved to `to`, if it moves with it.
@@ -114,6 +139,12 @@ mod tests {
         assert_eq!(encode(r"C:\My Src\a.ts", true), "file:///C:/My%20Src/a.ts");
         assert_eq!(encode(r"\\host\share\a.ts", true), "file://host/share/a.ts");
         assert_eq!(decode("file://host/share/a.ts", true).as_deref(), Some(r"\\host\share\a.ts"));
+    }
+
+    #[test]
+    fn an_entry_file_is_imported_by_its_folder() {
+        let files = ["/p/a/b.d.ts", "/p/a/b.test.py", "/p/a/index.d.ts", "/p/a/__init__.py"];
+        assert_eq!(files.map(|file| module_name(Path::new(file))), ["b", "b.test", "a", "a"]);
     }
 
     #[test]

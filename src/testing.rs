@@ -20,7 +20,9 @@ impl Folder {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let keep = tempfile::tempdir().unwrap();
         let folder = Self { path: crate::workspace::real(keep.path()), _keep: keep };
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files {
+            folder.write(name, text);
+        }
         folder
     }
 

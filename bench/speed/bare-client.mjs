@@ -36,6 +36,8 @@ export class BareClient {
   }
 
   async stop() {
+    this.#server.stdout.destroy(); // Or a question that is still in the pipe would be answered.
+    this.#server.stdin.destroy();
     this.#server.kill("SIGKILL");
     await this.#exited;
   }

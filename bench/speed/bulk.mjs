@@ -18,7 +18,7 @@ export async function places() {
   return [
     figure("added to a 50,000-place answer", large.addedMs, " ms", 100, versus(large)),
     figure("time for 10x the places", large.ms / small.ms, "x", 12),
-    stall("50,000 places", large.stallMs),
+    stall("50,000 places", large),
   ];
 }
 
@@ -29,6 +29,6 @@ export async function rename() {
   return [
     figure("added to a rename over 1,000 files, written and checked", large.addedMs, " ms", 300, versus(large)),
     figure("time for 10x the renamed files", large.ms / small.ms, "x", 12),
-    stall("that rename", large.stallMs),
+    stall("that rename", large),
   ];
 }

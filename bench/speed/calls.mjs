@@ -1,10 +1,20 @@
 // Every operation, both tools and an edit's verdict, beside the bare client.
-import { brief, figure, met, repeat, stall, summary, versus } from "../support/figures.mjs";
+import { withPi } from "../../tests/support/pi.mjs";
+import { brief, figure, longestTurn, median, met, repeat, stall, summary, versus } from "../support/figures.mjs";
+import { PROBE } from "../support/probing.mjs";
 import { generate } from "./projects.mjs";
-import { race, record } from "./race.mjs";
+import { race, record, take } from "./race.mjs";
 import { NOTHING, edits, hover, questions, workspaceCheck } from "./steps.mjs";
 
 const FIRST = "first answer";
+
+/** What an edit takes in a pi without the product. */
+const ownEditMs = (project) =>
+  withPi({ cwd: project.cwd, extensions: [PROBE] }, async (pi) => {
+    const times = [];
+    for (const step of repeat(8, ...edits(project))) times.push((await take(pi, { ...step, says: /replaced/ })).ms);
+    return median(times);
+  });
 
 /** Prints the table of warm calls. Returns the other figures, and the summaries by step. */
 async function timeCalls({ language, size, repeats, coldStarts }, print) {
@@ -16,27 +26,30 @@ async function timeCalls({ language, size, repeats, coldStarts }, print) {
     ...questions(project).flatMap((step) => [...warmUp([step]), ...repeat(repeats, step)]),
     ...repeat(repeats, NOTHING),
     ...warmUp(edits(project)),
-    ...repeat(Math.ceil(repeats / 2), ...edits(project)),
-    ...repeat(size > 2000 ? 1 : 3, workspaceCheck),
+    ...repeat(repeats, ...edits(project)),
+    ...warmUp([workspaceCheck]),
+    ...repeat(5, workspaceCheck),
   ]);
   const laps = await race(project, steps);
   for (let start = 1; start < coldStarts; start++) laps.get(FIRST).push(...(await race(project, steps.slice(0, 1))).get(FIRST));
 
   const summaries = new Map([...laps].map(([name, repeated]) => [name, summary(repeated)]));
   const warm = [...summaries].filter(([name]) => name !== FIRST && name !== "warm-up");
-  print(`Warm calls: ${where} (ms)`, warm.map(([call, { ms, bareMs, addedMs, requests }]) => {
-    const limit = Math.max(3, bareMs / 10);
-    return { call, requests, "in pi": brief(ms), bare: brief(bareMs), added: brief(addedMs), "at most": brief(limit), met: met(addedMs, limit) };
+  const editMs = await ownEditMs(project);
+  print(`Warm calls: ${where} (ms). pi's own edit takes ${brief(editMs)}, which counts as bare`, warm.map(([call, lap]) => {
+    const bareMs = lap.bareMs + (call.startsWith("edit") ? editMs : 0);
+    const [addedMs, limit] = [lap.ms - bareMs, Math.max(3, bareMs / 10)];
+    return { call, requests: lap.requests, "in pi": brief(lap.ms), bare: brief(bareMs), added: brief(addedMs), "at most": brief(limit), met: met(addedMs, limit) };
   }));
   const first = summaries.get(FIRST);
-  const [worst, { stallMs }] = [...summaries].toSorted(([, a], [, b]) => b.stallMs - a.stallMs)[0];
-  const figures = [figure(`${FIRST}, ${where}`, first.ms / first.bareMs, "x", 1.15, versus(first)), { ...stall(where, stallMs), from: worst }];
+  const [[worst]] = [...summaries].toSorted(([, a], [, b]) => b.stallMs - a.stallMs);
+  const figures = [figure(`${FIRST}, ${where}`, first.ms / first.bareMs, "x", 1.15, versus(first)), stall(where, longestTurn([...summaries.values()]), `; ${worst}`)];
   return { figures, summaries };
 }
 
 export async function sizes(print) {
   const runs = [];
-  for (const [size, repeats, coldStarts] of [[20, 15, 5], [2000, 9, 5], [20_000, 5, 3]]) {
+  for (const [size, repeats, coldStarts] of [[20, 15, 9], [2000, 15, 5], [20_000, 15, 5]]) {
     runs.push(await timeCalls({ language: "typescript", size, repeats, coldStarts }, print));
   }
   const [, { summaries: smaller }, { summaries: larger }] = runs;
@@ -45,4 +58,4 @@ export async function sizes(print) {
   return [...runs.flatMap(({ figures }) => figures), figure("time for 10x the files, worst call", ours, "x", 12, `${name}; bare ${brief(bare)}x`)];
 }
 
-export const inLanguage = (language) => async (print) => (await timeCalls({ language, size: 200, repeats: 5, coldStarts: language === "rust" ? 1 : 3 }, print)).figures;
+export const inLanguage = (language) => async (print) => (await timeCalls({ language, size: 200, repeats: 15, coldStarts: language === "rust" ? 1 : 3 }, print)).figures;

@@ -8,7 +8,7 @@ import { using, withPi } from "../../tests/support/pi.mjs";
 import { REPO, writeFiles } from "../../tests/support/scratch.mjs";
 import { PROBE, memoryOf } from "../support/probing.mjs";
 import { cpuMs, residentMb } from "../support/usage.mjs";
-import { brief, figure, median, repeat, stall, summary, versus } from "../support/figures.mjs";
+import { brief, figure, longestTurn, median, repeat, stall, summary, versus } from "../support/figures.mjs";
 import { generate } from "./projects.mjs";
 import { race, record, startProbed, take } from "./race.mjs";
 import { NOTHING, edits, hover, lsp, questions } from "./steps.mjs";
@@ -142,18 +142,18 @@ export async function checkout() {
 
   const options = { config: { feedback: { waitMs: 2000 } } };
   return withBoth(project, async (pi, bare) => {
-    const [laps, next] = [[], []];
+    const [laps, next, alone] = [[], [], []];
     for (const branch of repeat(2, "two", "one")) {
       laps.push(await take(pi, shell(`git checkout -q ${branch}`)));
       next.push(await take(pi, { name: "after a checkout", call: ["lsp_diagnostics", { path: project.modules[0] }], says: branch === "two" ? /not assignable/ : /No errors/ }));
     }
-    for (const [index, branch] of repeat(2, "two", "one").entries()) laps[index].bareMs = (await take(bare, shell(`git checkout -q ${branch}`))).ms;
-    const checkouts = summary(laps);
+    for (const branch of repeat(2, "two", "one")) alone.push(await take(bare, shell(`git checkout -q ${branch}`)));
+    const checkouts = summary(laps.map((lap, index) => ({ ...lap, bareMs: alone[index].ms })));
     return [
       figure("a checkout of 5,000 files adds", checkouts.addedMs, " ms", 2000, `${versus(checkouts)}; the limit is waitMs`),
       figure("its result, and the next call's", Math.max(...[...laps, ...next].map(({ text }) => text.length)), " characters", 500),
       figure("the next call, with a fresh answer", median(next.map(({ ms }) => ms)), " ms"),
-      stall("that checkout", Math.max(...[...laps, ...next].map(({ stallMs }) => stallMs))),
+      stall("that checkout", longestTurn([...laps, ...next]), `; pi alone ${brief(longestTurn(alone).stallMs)} ms`),
     ];
   }, options);
 }

@@ -15,7 +15,7 @@ import { BareClient } from "./bare-client.mjs";
  * @property {[string, object]} call
  * @property {RegExp} says Proves that the answer is the real one.
  *
- * @typedef {{ ms: number, bareMs: number, stallMs: number, requests: number }} Lap
+ * @typedef {{ ms: number, bareMs: number, stallMs: number, wallMs: number, requests: number }} Lap
  */
 
 const TAP = path.join(import.meta.dirname, "tap.mjs");
@@ -62,14 +62,14 @@ export async function race(project, steps, options) {
     let bare;
     try {
       for (const step of steps) {
-        const { ms, stallMs } = await take(pi, step);
+        const { ms, stallMs, wallMs } = await take(pi, step);
         await bare?.replay(step.between);
         const began = performance.now();
         bare ??= new BareClient(project.command, { cwd: project.cwd, env: environment(pi.home) }, transcript);
         await bare.replay(step.during);
         step.alsoBare?.();
         const bareMs = performance.now() - began;
-        laps.push({ name: step.name, ms, stallMs, bareMs, requests: step.during.filter(({ sent }) => sent?.id !== undefined).length });
+        laps.push({ name: step.name, ms, stallMs, wallMs, bareMs, requests: step.during.filter(({ sent }) => sent?.id !== undefined).length });
       }
     } finally {
       await bare?.stop();

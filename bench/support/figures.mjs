@@ -11,8 +11,10 @@ export const brief = (value) => value.toFixed(Math.abs(value) < 10 ? 2 : Math.ab
 /** The medians of repeats. The stall is the worst of them. */
 export function summary(laps) {
   const [ms, bareMs, requests] = ["ms", "bareMs", "requests"].map((key) => median(laps.map((lap) => lap[key])));
-  return { ms, bareMs, requests, addedMs: ms - bareMs, stallMs: Math.max(...laps.map(({ stallMs }) => stallMs)) };
+  return { ms, bareMs, requests, addedMs: ms - bareMs, ...longestTurn(laps) };
 }
+
+export const longestTurn = (laps) => Object.fromEntries(["stallMs", "wallMs"].map((key) => [key, Math.max(...laps.map((lap) => lap[key]))]));
 
 export const met = (value, limit) => (value <= limit ? "yes" : "NO");
 
@@ -24,6 +26,6 @@ export function figure(what, value, unit, limit, from = "") {
 
 export const versus = ({ ms, bareMs }) => `${brief(ms)} ms against ${brief(bareMs)} ms`;
 
-export const stall = (when, stallMs) => figure(`longest event-loop turn, ${when}`, stallMs, " ms", 10);
+export const stall = (when, { stallMs, wallMs }, note = "") => figure(`longest event-loop turn, ${when}`, stallMs, " ms", 10, `${brief(wallMs)} ms by the clock${note}`);
 
 export const repeat = (count, ...steps) => Array.from({ length: count }, () => steps).flat();

@@ -7,7 +7,10 @@ async function ask(pi, name) {
   return JSON.parse(new RegExp(`^${name} (.*)`, "m").exec(await pi.command(`/${name}`))[1]);
 }
 
-/** Makes one call. Its result gains `ms`, and `stallMs`: the longest turn of pi's event loop meanwhile. */
+/**
+ * Makes one call. Its result gains `ms`, and the longest turn of pi's event loop meanwhile: `wallMs` by the
+ * clock, and `stallMs` less the time that other threads had every core.
+ */
 export async function timedCall(pi, call) {
   const result = await pi.call(...call);
   return { ...result, ...(await ask(pi, "probe-spans")).at(-1) };

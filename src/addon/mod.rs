@@ -20,7 +20,7 @@ use crate::session::Registry;
 static REGISTRY: Lazy<Arc<Registry>> = Lazy::new(|| {
     // The default hook would print over pi's screen.
     std::panic::set_hook(Box::new(|panic| {
-        REGISTRY.fleet.surroundings.log.write("pi-lspconfig", Level::Error, || panic.to_string())
+        REGISTRY.fleet.surroundings.log.write("pi-lspconfig", Level::Error, || panic.to_string());
     }));
     Arc::default()
 });
@@ -31,7 +31,9 @@ fn use_a_small_runtime() {
     // The default has a thread for each core, which costs start-up time and memory. Ours only pass messages.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_name("pi-lspconfig").enable_time().build();
-    runtime.into_iter().for_each(napi::bindgen_prelude::create_custom_tokio_runtime);
+    if let Ok(runtime) = runtime {
+        napi::bindgen_prelude::create_custom_tokio_runtime(runtime);
+    }
 }
 
 /// The version that this addon was built from.

@@ -11,7 +11,7 @@ use crate::config::Announce;
 use crate::failure::Result;
 use crate::path;
 use crate::workspace::blocking;
-use crate::workspace::watcher::{Change, Changes, Kind};
+use crate::workspace::watcher::{Change, Changes, Feed, Kind};
 
 impl Client {
     /// Gives the epoch. While that stays the same, nothing that the server's answers rest on has changed.
@@ -22,7 +22,17 @@ impl Client {
         blocking(move || this.catch_up()).await
     }
 
-    pub(super) fn catch_up(&self) -> Result<u64> {
+    /// The barrier after an answer. It goes by the watcher's word, as the one before has just looked at the open files.
+    pub async fn resync(self: &Arc<Self>) -> Result<u64> {
+        self.initialized().await?;
+        let is_quiet = || self.feed.try_lock().is_some_and(|feed| feed.as_ref().is_some_and(Feed::is_quiet));
+        if self.gate.try_lock().is_ok_and(|_alone| is_quiet()) {
+            return Ok(self.documents.lock().epoch);
+        }
+        self.sync().await
+    }
+
+    fn catch_up(&self) -> Result<u64> {
         // Held throughout, so that a second barrier cannot pass while the first still holds changes.
         let feed = self.feed.lock();
         let mut changes = feed.as_ref().map(|feed| feed.take()).unwrap_or_default();
@@ -46,7 +56,9 @@ impl Client {
 
         let mut documents = self.documents.lock();
         for file in changes.keys() {
-            documents.open.get_mut(file).into_iter().for_each(|document| document.stamp = None);
+            if let Some(document) = documents.open.get_mut(file) {
+                document.stamp = None;
+            }
         }
         let outdated = self.outdated_documents(&mut documents);
         documents.epoch += u64::from(has_news || !outdated.is_empty());

@@ -89,33 +89,35 @@ fn ours() -> Value {
 }
 
 /// Where in a server's capabilities a method is announced.
-fn pointer(method: &str) -> String {
+fn keys(method: &str) -> String {
     match method {
-        "workspace/symbol" => "/workspaceSymbolProvider".to_owned(),
-        "workspace/willRenameFiles" => "/workspace/fileOperations/willRename".to_owned(),
-        "codeAction/resolve" => "/codeActionProvider/resolveProvider".to_owned(),
-        "textDocument/prepareCallHierarchy" => "/callHierarchyProvider".to_owned(),
-        "textDocument/prepareTypeHierarchy" => "/typeHierarchyProvider".to_owned(),
-        _ => format!("/{}Provider", method.rsplit('/').next().unwrap_or_default()),
+        "workspace/symbol" => "workspaceSymbolProvider".to_owned(),
+        "workspace/willRenameFiles" => "workspace/fileOperations/willRename".to_owned(),
+        "codeAction/resolve" => "codeActionProvider/resolveProvider".to_owned(),
+        "textDocument/prepareCallHierarchy" => "callHierarchyProvider".to_owned(),
+        "textDocument/prepareTypeHierarchy" => "typeHierarchyProvider".to_owned(),
+        _ => format!("{}Provider", method.rsplit('/').next().unwrap_or_default()),
     }
 }
 
 impl Client {
-    /// The options with which the server announced or registered a method.
-    pub fn offer(&self, method: &str) -> Option<Value> {
+    /// Reads the options with which the server announced or registered a method.
+    pub fn with_offer<T>(&self, method: &str, read: impl FnOnce(&Value) -> T) -> Option<T> {
         let state = self.state.lock();
-        let announced = state.capabilities.as_ref()?.pointer(&pointer(method));
+        let capabilities = state.capabilities.as_ref()?;
+        let announced = keys(method).split('/').try_fold(capabilities, |value, key| value.get(key));
         let registered =
             || state.registrations.values().find(|(registered, _)| registered == method).map(|(_, options)| options);
-        announced.filter(|offer| !matches!(offer, Value::Null | Value::Bool(false))).or_else(registered).cloned()
+        announced.filter(|offer| !matches!(offer, Value::Null | Value::Bool(false))).or_else(registered).map(read)
     }
 
     pub fn supports(&self, method: &str) -> bool {
-        self.offer(method).is_some()
+        self.with_offer(method, |_| ()).is_some()
     }
 
     pub fn has_command(&self, command: &Value) -> bool {
-        self.offer("workspace/executeCommand").is_some_and(|offer| super::items(&offer["commands"]).contains(command))
+        let lists_it = |offer: &Value| super::items(&offer["commands"]).contains(command);
+        self.with_offer("workspace/executeCommand", lists_it) == Some(true)
     }
 
     /// How it wants to hear of a change to a document: 1 for the whole text, 2 for a range. And whether of saves.

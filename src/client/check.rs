@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::documents::{MAX_OPEN, identifier};
-use super::{Checked, Client, Diagnostic, items, value};
+use super::documents::{MAX_OPEN, about};
+use super::{Checked, Client, Diagnostic, items};
 use crate::config::{Diagnostics, milliseconds};
 use crate::failure::{Failure, Result, Status};
 use crate::text::Text;
@@ -106,12 +107,13 @@ impl Client {
         self.ready().await?;
         match self.launch.server.strategies.diagnostics {
             Diagnostics::None => Err(self.failure(Status::Unsupported, "has no diagnostics.")),
-            Diagnostics::Tsserver => self.tsserver_diagnostics(file).await,
-            _ if self.waits_for_pushes() => self.pushed(file).await,
+            // Boxed, or a check of many files would carry the room for every strategy with each.
+            Diagnostics::Tsserver => Box::pin(self.tsserver_diagnostics(file)).await,
+            _ if self.waits_for_pushes() => Box::pin(self.pushed(file)).await,
             _ => match self.pulled(file).await {
                 // gopls answers for Go files only, and pushes for go.mod.
                 Err(Failure { status: Status::Error, .. }) if !self.launch.languages.is_code(file) => {
-                    self.pushed(file).await
+                    Box::pin(self.pushed(file)).await
                 }
                 list => list,
             },
@@ -119,18 +121,22 @@ impl Client {
     }
 
     async fn pulled(&self, file: &Path) -> Result<Vec<Value>> {
-        let mut params = json!({ "textDocument": identifier(file) });
-        if let Some(identifier) = self.offer(PULL).and_then(|offer| offer.get("identifier").cloned()) {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Report {
+            kind: Value,
+            items: Option<Vec<Value>>,
+        }
+        let mut params = about(file);
+        if let Some(identifier) = self.with_offer(PULL, |offer| offer.get("identifier").cloned()).flatten() {
             params["identifier"] = identifier;
         }
-        let mut report = value(&self.when_ready(PULL, &params).await?);
-        match report.get_mut("items").map(Value::take) {
-            Some(Value::Array(list)) => Ok(list),
+        let report: Report = serde_json::from_str(self.when_ready(PULL, &params).await?.get()).unwrap_or_default();
+        match report.items {
+            Some(list) => Ok(list),
             // lua-language-server says this, unasked, once it has pushed whatever changed.
-            _ if report["kind"] == "unchanged" => {
-                Ok(self.state.lock().pushes.get(file).map(|push| items(&push.diagnostics).to_vec()).unwrap_or_default())
-            }
-            _ => Err(self.failure(Status::Error, "answered with no list of diagnostics.")),
+            None if report.kind == "unchanged" => Ok(self.state.lock().last_push(file)),
+            None => Err(self.failure(Status::Error, "answered with no list of diagnostics.")),
         }
     }
 
@@ -146,9 +152,10 @@ impl Client {
                         return Some(None);
                     }
                     let push = state.pushes.get(file).filter(|_| state.is_ready())?;
-                    let quiet = match state.versions_pushes {
-                        true => (push.version >= Some(version)).then(|| quiet(0))?,
-                        false => (push.at > sent).then(|| quiet(UNVERSIONED_QUIET_MS))?,
+                    let quiet = if state.versions_pushes {
+                        (push.version >= Some(version)).then(|| quiet(0))?
+                    } else {
+                        (push.at > sent).then(|| quiet(UNVERSIONED_QUIET_MS))?
                     };
                     let left = quiet.saturating_sub(push.at.elapsed());
                     Some(Some((left, items(&push.diagnostics).to_vec())))

@@ -40,7 +40,10 @@ impl Checked {
 
     pub fn at_least(mut self, severity: Severity) -> Self {
         self.diagnostics.retain(|diagnostic| diagnostic.severity <= severity);
-        Self { left_out: self.left_out, ..Self::new(self.diagnostics, self.text) }
+        if self.diagnostics.is_empty() {
+            self.text = Arc::default();
+        }
+        self
     }
 }
 

@@ -39,8 +39,9 @@ pub struct Document {
     project: Option<PathBuf>,
 }
 
-pub fn identifier(file: &Path) -> Value {
-    json!({ "uri": path::to_uri(file) })
+/// The parameters of a message about a file.
+pub fn about(file: &Path) -> Value {
+    json!({ "textDocument": { "uri": path::to_uri(file) } })
 }
 
 impl Client {
@@ -88,14 +89,15 @@ impl Client {
         if self.launch.server.strategies.project_markers.is_empty() {
             return Vec::new();
         }
-        let mut loaded: HashSet<_> =
-            self.documents.lock().open.values().map(|document| document.project.clone()).collect();
-        let mut folders = HashSet::new();
-        let firsts = files
-            .iter()
-            .filter(|file| folders.insert(path::folder(file)))
-            .map(|file| (file, self.part_of_project(file)));
-        let mut missing = firsts.filter(|(_, project)| loaded.insert(project.clone()));
+        let (mut folders, mut seen) = (HashSet::new(), HashSet::new());
+        let firsts = files.iter().filter(|file| folders.insert(path::folder(file).as_os_str()));
+        let is_loaded = |project: &Option<PathBuf>| {
+            let project = project.as_deref().map(Path::as_os_str);
+            self.documents.lock().open.values().any(|open| open.project.as_deref().map(Path::as_os_str) == project)
+        };
+        let mut missing = firsts
+            .map(|file| (file, self.part_of_project(file)))
+            .filter(|(_, project)| seen.insert(project.clone()) && !is_loaded(project));
         self.open_all(missing.by_ref().take(limit).map(|(file, _)| file));
         missing.filter_map(|(_, project)| project).collect()
     }
@@ -137,7 +139,7 @@ impl Client {
                 self.connection.notify("textDocument/didChange", params);
                 // Many servers that push look at a file only when it is saved.
                 if let Some(save) = save.filter(|_| stamp.is_some() && self.waits_for_pushes()) {
-                    let mut params = json!({ "textDocument": { "uri": uri } });
+                    let mut params = about(file);
                     if save["includeText"] == true {
                         params["text"] = text.as_str().into();
                     }
@@ -146,9 +148,10 @@ impl Client {
                 (old.used, old.project)
             }
             None => {
-                let oldest =
-                    documents.open.iter().min_by_key(|(_, document)| document.used).map(|(file, _)| file.clone());
-                if let Some(oldest) = oldest.filter(|_| documents.open.len() >= MAX_OPEN) {
+                if documents.open.len() >= MAX_OPEN
+                    && let Some((oldest, _)) = documents.open.iter().min_by_key(|(_, document)| document.used)
+                {
+                    let oldest = oldest.clone();
                     self.close(documents, &oldest);
                 }
                 let language =
@@ -163,7 +166,7 @@ impl Client {
 
     pub(super) fn close(&self, documents: &mut Documents, file: &Path) {
         if documents.open.remove(file).is_some() {
-            self.connection.notify("textDocument/didClose", json!({ "textDocument": identifier(file) }));
+            self.connection.notify("textDocument/didClose", about(file));
         }
     }
 

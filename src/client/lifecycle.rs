@@ -91,7 +91,7 @@ impl Client {
         })
         .await;
         let limit = self.launch.limits.initialize_timeout_ms;
-        let reply = self.connection.request("initialize", capabilities::initialize_params(&self.launch));
+        let reply = self.connection.request("initialize", &capabilities::initialize_params(&self.launch));
         let failure = match timeout(milliseconds(limit), reply.arrived()).await {
             Ok(Ok(result)) => {
                 self.update(|state| state.set_capabilities(value(&result)["capabilities"].take()));
@@ -205,7 +205,7 @@ impl Client {
         self.retire(why);
         let greeted = self.state.lock().greeted;
         if greeted {
-            let _ = timeout(GRACE, self.connection.request("shutdown", Value::Null).arrived()).await;
+            let _ = timeout(GRACE, self.connection.request("shutdown", &Value::Null).arrived()).await;
             self.connection.notify("exit", Value::Null);
             let _ = timeout(GRACE / 2, self.child.exited()).await;
         }

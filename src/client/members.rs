@@ -34,12 +34,13 @@ impl Client {
     /// The files that are in no project.
     pub async fn strays(&self, files: &[PathBuf]) -> Vec<PathBuf> {
         let mut speakers = HashMap::new();
-        let mut speaker = |file: &'_ PathBuf| match files.len() > MAX_QUESTIONS {
-            true => {
+        let mut speaker = |file: &'_ PathBuf| {
+            if files.len() > MAX_QUESTIONS {
                 let ending = path::name(file).split_once('.').map(|(_, ending)| ending.to_owned());
                 speakers.entry((path::folder(file).to_owned(), ending)).or_insert_with(|| file.clone()).clone()
+            } else {
+                file.clone()
             }
-            false => file.clone(),
         };
         let spoken_for: Vec<_> = files.iter().map(|file| (file, speaker(file))).collect();
         let mut verdicts: HashMap<_, _> = spoken_for.iter().map(|(_, speaker)| (speaker, true)).collect();

@@ -24,6 +24,7 @@ pub use self::cargo::Run;
 pub use self::check::Past;
 pub use self::diagnostic::{Checked, Diagnostic};
 use self::documents::Documents;
+pub use self::documents::about;
 pub use self::launch::{Caveat, Launch};
 pub use self::lifecycle::Surroundings;
 pub use self::log::{Level, Log};
@@ -159,10 +160,10 @@ impl Client {
         let attempts = async {
             let mut pause = Duration::ZERO;
             loop {
-                match self.connection.request(method, params.clone()).arrived().await {
+                match self.connection.request(method, params).arrived().await {
                     // There is no signal for the end of whatever made it give up.
                     Err(rpc::Error::Refused { code, .. }) if ASK_AGAIN.contains(&code) => {
-                        tokio::time::sleep(pause).await
+                        tokio::time::sleep(pause).await;
                     }
                     outcome => return outcome,
                 }

@@ -1,7 +1,7 @@
 //! What a server has told us unasked, and our answers to its requests. No IO.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use globset::{GlobBuilder, GlobSet};
@@ -112,8 +112,12 @@ impl State {
         loading.or(self.checking.as_deref()).map(|activity| one_line(activity, 80))
     }
 
+    pub fn last_push(&self, file: &Path) -> Vec<Value> {
+        self.pushes.get(file).map(|push| items(&push.diagnostics).to_vec()).unwrap_or_default()
+    }
+
     /// Whether it has registered a watcher for a path.
-    pub fn watches(&mut self, file: &std::path::Path) -> bool {
+    pub fn watches(&mut self, file: &Path) -> bool {
         let watchers = self.registrations.values().filter(|(method, _)| method == "workspace/didChangeWatchedFiles");
         self.watched
             .get_or_insert_with(|| watched_globs(watchers.flat_map(|(_, options)| items(&options["watchers"]))))
@@ -127,33 +131,32 @@ impl State {
             partial,
         };
         match method {
-            "textDocument/publishDiagnostics" => {
-                let version = params["version"].as_i64();
-                // One that has versions sends none only to clear a file, or for one that is not open.
-                self.versions_pushes |= version.is_some_and(|version| version > 0);
-                let file = params["uri"].as_str().and_then(path::from_uri);
-                if let Some(file) = file.filter(|file| self.pushes.len() < MAX_PUSHES || self.pushes.contains_key(file))
-                    && self
-                        .pushes
-                        .get(&file)
-                        .and_then(|push| push.version)
-                        .is_none_or(|newest| version.is_none_or(|version| version >= newest))
-                {
-                    self.pushes
-                        .insert(file, Push { version, diagnostics: params["diagnostics"].take(), at: Instant::now() });
-                }
-            }
+            "textDocument/publishDiagnostics" => self.keep_push(&mut params),
             "experimental/serverStatus" => {
                 let message = params["message"].as_str().filter(|_| params["health"] != "ok");
                 self.trouble = message.map(|message| trouble(message, params["health"] == "error"));
             }
             // jdtls, when it could not import the project.
             "language/status" if params["type"] == "Error" => {
-                self.trouble = params["message"].as_str().map(|message| trouble(message, true))
+                self.trouble = params["message"].as_str().map(|message| trouble(message, true));
             }
             _ => {}
         }
         self.track_readiness(method, &params);
+    }
+
+    fn keep_push(&mut self, params: &mut Value) {
+        let version = params["version"].as_i64();
+        // One that has versions sends none only to clear a file, or for one that is not open.
+        self.versions_pushes |= version.is_some_and(|version| version > 0);
+        let Some(file) = params["uri"].as_str().and_then(path::from_uri) else { return };
+        let is_wanted = match self.pushes.get(&file) {
+            Some(last) => version.is_none() || version >= last.version,
+            None => self.pushes.len() < MAX_PUSHES,
+        };
+        if is_wanted {
+            self.pushes.insert(file, Push { version, diagnostics: params["diagnostics"].take(), at: Instant::now() });
+        }
     }
 
     fn track_readiness(&mut self, method: &str, params: &Value) {
@@ -163,7 +166,7 @@ impl State {
         match (&self.ready, method) {
             (Ready::ServerStatus, "experimental/serverStatus") => self.signalled = params["quiescent"] == true,
             (Ready::Log(_), "window/logMessage") => {
-                self.signalled |= matches(params["message"].as_str().unwrap_or_default())
+                self.signalled |= matches(params["message"].as_str().unwrap_or_default());
             }
             (Ready::Notification(_), _) if !self.signalled => self.signalled = matches(&format!("{method} {params}")),
             (Ready::ProgressEnd(_), "$/progress") if params["value"]["kind"] == "end" => {
@@ -184,12 +187,14 @@ impl State {
         let detail = percent + &text("message");
         match value["kind"].as_str() {
             Some("begin") if self.progress.len() < MAX_PROGRESS => {
-                drop(self.progress.insert(token, Progress { title: text("title"), detail }))
+                self.progress.insert(token, Progress { title: text("title"), detail });
             }
             Some("report") => {
-                self.progress.get_mut(&token).into_iter().for_each(|progress| progress.detail = detail.clone())
+                self.progress.entry(token).and_modify(|progress| progress.detail = detail);
             }
-            Some("end") => drop(self.progress.remove(&token)),
+            Some("end") => {
+                self.progress.remove(&token);
+            }
             _ => {}
         }
     }
@@ -213,9 +218,9 @@ impl State {
             }
             "client/unregisterCapability" => {
                 // The protocol misspells this key.
-                items(&params["unregisterations"])
-                    .iter()
-                    .for_each(|removed| drop(self.registrations.remove(&text(&removed["id"]))));
+                for removed in items(&params["unregisterations"]) {
+                    self.registrations.remove(&text(&removed["id"]));
+                }
                 self.watched = None;
                 Value::Null
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::documents::identifier;
+use super::documents::about;
 use super::{Client, items, value};
 use crate::config::{Diagnostics, Members};
 use crate::failure::{Result, Status};
@@ -64,15 +64,17 @@ impl Client {
     /// tsserver takes requests in order, so later ones need not wait for the reply.
     pub(super) fn reload_projects(&self) {
         let reply =
-            self.connection.request("workspace/executeCommand", json!({ "command": "typescript.reloadProjects" }));
+            self.connection.request("workspace/executeCommand", &json!({ "command": "typescript.reloadProjects" }));
         tokio::spawn(reply.arrived());
     }
 
     /// The configured project that a file is in. tsserver knows only of those that it has loaded.
     pub(super) async fn tsconfig_of(&self, file: &Path) -> Option<PathBuf> {
-        let config = match self.wraps_tsserver() {
-            true => self.tsserver("projectInfo", json!({ "file": file, "needFileNameList": false })).await.ok()?["configFileName"].take(),
-            false => value(&self.exchange("custom/projectInfo", &json!({ "textDocument": identifier(file) })).await.ok()?)["configFilePath"].take(),
+        let config = if self.wraps_tsserver() {
+            let arguments = json!({ "file": file, "needFileNameList": false });
+            self.tsserver("projectInfo", arguments).await.ok()?.get_mut("configFileName")?.take()
+        } else {
+            value(&self.exchange("custom/projectInfo", &about(file)).await.ok()?).get_mut("configFilePath")?.take()
         };
         config.as_str().filter(|config| config.ends_with(".json")).map(|config| path::normalize(Path::new(config)))
     }
@@ -98,7 +100,7 @@ impl Client {
         let pushed =
             self.until(|state| state.pushes.get(config).filter(|push| Some(push.at.elapsed()) <= age()).map(drop));
         let _ = tokio::time::timeout(PUSH_WAIT, pushed).await;
-        self.state.lock().pushes.get(config).map(|push| items(&push.diagnostics).to_vec()).unwrap_or_default()
+        self.state.lock().last_push(config)
     }
 }
 

@@ -11,7 +11,7 @@ use super::ledger::Baseline;
 use crate::client::{Checked, Client, Past, Run};
 use crate::fleet::{InUse, Purpose};
 use crate::path;
-use crate::text::words::occurrences;
+use crate::text::words::mentions;
 use crate::text::{Text, diff};
 use crate::workspace::blocking;
 use crate::workspace::sources::Before;
@@ -71,8 +71,10 @@ impl Tracker {
             }
             if let Ok(run) = checked {
                 let mut ledger = self.ledger();
-                let marks = ledger.marks.iter_mut().filter(|mark| Arc::ptr_eq(&mark.client, &client));
-                return marks.for_each(|mark| (mark.epoch, mark.run) = (run.epoch, Some(run.clone())));
+                if let Some(mark) = ledger.marks.iter_mut().find(|mark| Arc::ptr_eq(&mark.client, &client)) {
+                    (mark.epoch, mark.run) = (run.epoch, Some(run));
+                }
+                return;
             }
         }
     }
@@ -98,7 +100,10 @@ impl Tracker {
         let checked = client.check(std::slice::from_ref(&key.1)).await.remove(0);
         let is_calm = !self.is_disturbed().await;
         let mut ledger = self.ledger();
-        if let (Ok(checked), true) = (checked, is_calm && ledger.revision == revision) {
+        if is_calm
+            && ledger.revision == revision
+            && let Ok(checked) = checked
+        {
             ledger.known.insert(key, checked.at_least(self.settings().severity));
         }
     }
@@ -112,47 +117,40 @@ impl Tracker {
                 let key = (client.id().to_owned(), file.clone());
                 match ledger.known.get(&key) {
                     Some(before) => {
-                        drop(found.insert(file.clone(), Baseline { before: before.clone(), is_exact: true }))
+                        found.insert(file.clone(), Baseline::exact(before.clone()));
                     }
-                    None => wanted.extend(ledger.needs_baseline(&key, checked).then(|| file.clone())),
+                    None if ledger.needs_baseline(&key, checked) => wanted.push(file.clone()),
+                    None => {}
                 }
             }
-            let own =
-                ledger.origins.iter().filter(|(file, _)| !wanted.is_empty() && client.launch.language(file).is_some());
+            let own = ledger.origins.iter().filter(|(file, _)| client.launch.language(file).is_some());
             own.map(|(file, before)| (file.clone(), before.clone())).collect()
         };
+        if wanted.is_empty() {
+            return found;
+        }
         let History { past, former } = blocking(move || History::new(&origins, &wanted)).await;
-        let exact = |before| Baseline { before, is_exact: true };
         for (file, _) in former.iter().filter(|(_, former)| former.is_none()) {
             let had =
                 self.ledger().departed.get(file).map_or(Some(Checked::default()), |had| had.get(client.id()).cloned());
-            found.extend(had.map(|had| (file.clone(), exact(had))));
+            found.extend(had.map(|had| (file.clone(), Baseline::exact(had))));
         }
 
         let (files, formers): (Vec<_>, Vec<_>) =
             former.into_iter().filter_map(|(file, former)| Some((file, former?))).unzip();
         let Some(past) = past.filter(|_| !files.is_empty()) else { return found };
-        let deleted: Vec<_> = past.keys().filter(|file| !file.exists()).map(|file| module_name(file)).collect();
+        let deleted: Vec<_> = past.keys().filter(|file| !file.exists()).map(|file| path::module_name(file)).collect();
         for (file, before) in files.into_iter().zip(client.check_past(&past, &formers).await.unwrap_or_default()) {
             let Ok(mut before) = before.map(|before| before.at_least(self.settings().severity)) else { continue };
             // Some servers cannot import a file that is open but not on disk. It could be imported then.
             let text = before.text.clone();
-            let names_deleted = |line: &str| deleted.iter().any(|name| occurrences(line, name).next().is_some());
+            let names_deleted = |line: &str| deleted.iter().any(|name| mentions(line, name));
             before.diagnostics.retain(|error| {
                 !(names_deleted(text.line(error.at.line as usize - 1)) && names_deleted(&error.message))
             });
-            found.insert(file, exact(before));
+            found.insert(file, Baseline::exact(before));
         }
         found
-    }
-}
-
-fn module_name(file: &Path) -> String {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    if ["index", "__init__"].contains(&&*stem) {
-        path::name(path::folder(file)).into_owned()
-    } else {
-        stem.into_owned()
     }
 }
 

@@ -65,7 +65,9 @@ impl Tracker {
             ledger.stop_judging();
             ledger.doubt();
             ledger.is_mixed |= code.keys().any(|file| ledger.origins.contains_key(file));
-            code.keys().filter(|file| !file.exists()).for_each(|file| ledger.forget(file));
+            for file in code.keys().filter(|file| !file.exists()) {
+                ledger.forget(file);
+            }
         }
         if own.is_empty() {
             return false;
@@ -73,7 +75,9 @@ impl Tracker {
         ledger.touched.extend(own.keys().cloned());
         if is_on {
             ledger.stop_judging();
-            ledger.owed.values_mut().for_each(|debt| debt.is_old = true);
+            for debt in ledger.owed.values_mut() {
+                debt.is_old = true;
+            }
             ledger.owe_untold();
             ledger.news.has_change = true;
             for (file, before) in own {

@@ -34,7 +34,7 @@ impl Tracker {
         let mut ledger = self.ledger();
         ledger.stop_judging();
         let (tracker, revision) = (self.clone(), ledger.revision);
-        ledger.job = Some(tokio::spawn(async move { drop(Judge { tracker, revision }.run().await) }).abort_handle());
+        ledger.job = Some(tokio::spawn(async move { Judge { tracker, revision }.run().await }).abort_handle());
     }
 }
 
@@ -61,11 +61,14 @@ impl Judge {
         let groups =
             self.tracker.project.assign(owed.into_iter().map(|(file, _)| file), Purpose::Answering, true).await;
         self.update(|ledger| {
-            ledger.owed.values_mut().for_each(|debt| debt.servers = 0);
-            groups
-                .iter()
-                .flat_map(|group| &group.files)
-                .for_each(|file| ledger.owed.get_mut(file).into_iter().for_each(|debt| debt.servers += 1));
+            for debt in ledger.owed.values_mut() {
+                debt.servers = 0;
+            }
+            for file in groups.iter().flat_map(|group| &group.files) {
+                if let Some(debt) = ledger.owed.get_mut(file) {
+                    debt.servers += 1;
+                }
+            }
         })?;
         join_all(groups.iter().map(|group| self.group(group))).await.into_iter().collect()
     }
@@ -113,8 +116,12 @@ impl Judge {
                 ledger.doubt();
                 ledger.known.extend(own);
             }
-            gone.into_iter().for_each(|file| ledger.forget(file));
-            present.into_iter().chain(reached.iter().flatten()).for_each(|file| ledger.owe(file.clone(), false));
+            for file in gone {
+                ledger.forget(file);
+            }
+            for file in present.into_iter().chain(reached.iter().flatten()) {
+                ledger.owe(file.clone(), false);
+            }
         })
     }
 
@@ -155,17 +162,10 @@ impl Judge {
             while results.len() < alike && fatal.is_none() && began.is_none_or(|began: Instant| began.elapsed() < SLICE)
             {
                 let chunk = client.check(&rest[results.len()..alike.min(results.len() + size)]).await;
-                fatal = chunk
-                    .iter()
-                    .filter_map(|result| result.as_ref().err())
-                    .find(|failure| failure.ends_check())
-                    .cloned();
-                results.extend(
-                    chunk
-                        .into_iter()
-                        .filter(|_| fatal.is_none())
-                        .map(|result| result.map(|checked| checked.at_least(severity))),
-                );
+                fatal = Failure::ending(&chunk);
+                if fatal.is_none() {
+                    results.extend(chunk.into_iter().map(|result| result.map(|checked| checked.at_least(severity))));
+                }
                 began.get_or_insert_with(Instant::now);
                 size = Client::BATCH.min(size * 2);
             }
@@ -194,7 +194,9 @@ impl Judge {
                 let baseline = baselines.remove(&file);
                 ledger.record((client.id().to_owned(), file), checked, baseline);
             }
-            failed.into_iter().for_each(|(file, failure)| ledger.give_up(Some(client.id()), &failure, &[file]));
+            for (file, failure) in failed {
+                ledger.give_up(Some(client.id()), &failure, &[file]);
+            }
             let (changed, reached): (Vec<_>, Vec<_>) =
                 foreign.into_iter().partition(|file| ledger.origins.contains_key(file));
             ledger.give_up(
@@ -202,7 +204,9 @@ impl Judge {
                 &Status::Unsupported.because("The project's own configuration leaves it out."),
                 &changed,
             );
-            reached.iter().for_each(|file| ledger.pay(file));
+            for file in &reached {
+                ledger.pay(file);
+            }
             note_caveats(ledger, client);
         })
         .await
@@ -235,7 +239,9 @@ impl Judge {
         let (present, gone): (Vec<_>, Vec<_>) = all.into_iter().partition(|file| file.is_file());
         let severity = self.tracker.settings().severity;
         let committed = self.commit(|ledger| {
-            gone.iter().for_each(|file| ledger.forget(file));
+            for file in &gone {
+                ledger.forget(file);
+            }
             for file in present {
                 let key = (client.id().to_owned(), file.clone());
                 let marked = before.as_ref().filter(|(run, _)| run.vouches_for(&file));
@@ -244,8 +250,7 @@ impl Judge {
                     is_exact: *is_exact,
                 });
                 // A crate that cargo did not get to keeps its baseline until it does.
-                let baseline =
-                    marked.or_else(|| Some(Baseline { before: ledger.known.get(&key)?.clone(), is_exact: true }));
+                let baseline = marked.or_else(|| ledger.known.get(&key).cloned().map(Baseline::exact));
                 match run.of(&file) {
                     Ok(now) => ledger.record(key, now.at_least(severity), baseline),
                     Err(failure) => {

@@ -21,12 +21,16 @@ pub fn pair(before: &Checked, now: &Checked) -> Vec<Option<usize>> {
     let mut round = |old_key: &dyn Fn(&Diagnostic) -> Option<Key>, new_key: &dyn Fn(&Diagnostic) -> Option<Key>| {
         let mut waiting: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, old) in before.diagnostics.iter().enumerate().rev().filter(|(index, _)| !used[*index]) {
-            old_key(old).into_iter().for_each(|key| waiting.entry((key, &said[0][index])).or_default().push(index));
+            if let Some(key) = old_key(old) {
+                waiting.entry((key, &said[0][index])).or_default().push(index);
+            }
         }
         for (index, new) in now.diagnostics.iter().enumerate() {
-            if pairs[index].is_none() {
-                pairs[index] = new_key(new).and_then(|key| waiting.get_mut(&(key, &said[1][index]))?.pop());
-                pairs[index].into_iter().for_each(|old| used[old] = true);
+            if pairs[index].is_none()
+                && let Some(old) = new_key(new).and_then(|key| waiting.get_mut(&(key, &said[1][index]))?.pop())
+            {
+                pairs[index] = Some(old);
+                used[old] = true;
             }
         }
     };

@@ -24,7 +24,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 pub use self::batch::{Batch, Effect};
-use self::ledger::Ledger;
+use self::ledger::{Closed, Ledger};
 pub use self::ledger::{Finding, Report};
 use crate::config::{AtEnd, Feedback, milliseconds};
 use crate::fleet::{Project, Purpose};
@@ -125,10 +125,7 @@ impl Tracker {
     /// The report for the end of a batch, within what is left of `waitMs`.
     pub async fn after(&self) -> Option<Report> {
         let settings = self.settings();
-        let (waited, has_named, is_due) = self.ledger().close_claims();
-        if !is_due {
-            return None;
-        }
+        let Closed { waited, has_named } = self.ledger().close_claims()?;
         let this = self.clone();
         // It goes on behind a report that cannot wait for it.
         let intake = tokio::spawn(async move { this.intake().await });
@@ -162,8 +159,9 @@ impl Tracker {
         let Ok(launch) = project.route(&file, Purpose::Warming).await else { return };
         let Ok((client, _)) = project.current(&launch, Purpose::Warming).await else { return };
         // One at a time, so that a burst of reads does not keep the server from a real call.
-        if let (Ok(_), Ok(_alone), true) =
-            (client.open(&file), self.conversation.warming.try_lock(), self.settings().is_on())
+        if client.open(&file).is_ok()
+            && self.settings().is_on()
+            && let Ok(_alone) = self.conversation.warming.try_lock()
         {
             self.learn_baseline(&client, file).await;
         }
@@ -195,7 +193,9 @@ impl Tracker {
     /// The errors that the run left, for the user, however long they take to know.
     pub async fn advisory(&self) -> Option<Report> {
         let batches = self.ledger().batches;
-        (self.settings().at_end != AtEnd::Off && self.ledger().is_unsettled()).then_some(())?;
+        if self.settings().at_end == AtEnd::Off || !self.ledger().is_unsettled() {
+            return None;
+        }
         self.settle().await;
         // A run that has begun since may fix them.
         self.update(|ledger| {
@@ -214,7 +214,8 @@ impl Tracker {
 
     /// The files that this conversation changed, and those that depend on them in any way.
     pub async fn touched(&self) -> Vec<PathBuf> {
-        let (mut files, is_shell) = self.ledger().touched();
+        let mut files = self.ledger().touched();
+        let is_shell = self.ledger().claims.anything;
         let languages = self.project.languages.clone();
         let whole_projects: BTreeSet<_> = files
             .iter()

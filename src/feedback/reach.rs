@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::outline::{Family, Item, Span};
+use super::outline::{Family, Item, Span, with_stack};
 use crate::config::Languages;
 use crate::path;
 use crate::text::words::words;
@@ -36,10 +36,14 @@ pub fn dependents(sources: &Sources, languages: &Languages, changes: &BTreeMap<P
         let own = changes
             .iter()
             .filter(|(file, _)| changes.len() <= MAX_CHANGES && Family::of(file, languages) == Some(family));
-        own.for_each(|(file, before)| search.start(file, before));
+        for (file, before) in own {
+            search.start(file, before);
+        }
         search.spread()
     };
-    families.into_iter().flat_map(of_family).filter(|file| !changes.contains_key(file)).collect()
+    // One deep stack for the whole search saves a thread for each file that is parsed.
+    let search = |family| with_stack(0, || of_family(family)).unwrap_or_else(|| of_family(family));
+    families.into_iter().flat_map(search).filter(|file| !changes.contains_key(file)).collect()
 }
 
 /// Something that other files may depend on has changed.
@@ -100,9 +104,13 @@ impl Search<'_> {
         let (Some(old), Some(new)) = (&old, &new) else {
             // A new Go file joins a package that was there before.
             let is_whole = self.family != Family::Go || !matches!(before, Before::Absent) && old.is_none();
-            is_whole.then(|| self.send(What::Whole, self.module(file)));
-            let items = old.into_iter().chain(new).flatten().filter(|item| is_whole || item.span == Span::Names);
-            return items.for_each(|item| self.pass_on(file, &item));
+            if is_whole {
+                self.send(What::Whole, self.module(file));
+            }
+            for item in old.into_iter().chain(new).flatten().filter(|item| is_whole || item.span == Span::Names) {
+                self.pass_on(file, &item);
+            }
+            return;
         };
         let operations = capture_diff_slices(Algorithm::Myers, old, new);
         let differences =
@@ -118,10 +126,9 @@ impl Search<'_> {
         }
         let mut users: HashMap<&str, Vec<&Item>> = HashMap::new();
         for item in items {
-            words(&item.surface)
-                .collect::<HashSet<_>>()
-                .into_iter()
-                .for_each(|word| users.entry(word).or_default().push(item));
+            for word in words(&item.surface).collect::<FxHashSet<_>>() {
+                users.entry(word).or_default().push(item);
+            }
         }
         let mut done = HashSet::new();
         while let Some(item) = tainted.pop() {
@@ -140,7 +147,9 @@ impl Search<'_> {
         self.everywhere |= item.span == Span::Everywhere;
         // A TypeScript import can go through any alias, so it need not have the module's name.
         let origin = if self.family == Family::Script { Module::default() } else { module.clone() };
-        item.exports.iter().for_each(|name| self.send(What::Name(name.clone()), origin.clone()));
+        for name in &item.exports {
+            self.send(What::Name(name.clone()), origin.clone());
+        }
         self.send(if item.span == Span::Names { What::Part } else { What::Whole }, module);
     }
 
@@ -149,7 +158,9 @@ impl Search<'_> {
         if self.known.insert(signal.clone()) {
             let onward: Vec<_> =
                 self.stars.iter().filter(|(from, _)| *from == signal.module).map(|(_, to)| to.clone()).collect();
-            onward.into_iter().for_each(|module| self.send(signal.what.clone(), module));
+            for module in onward {
+                self.send(signal.what.clone(), module);
+            }
             self.signals.push(signal);
         }
     }
@@ -158,15 +169,16 @@ impl Search<'_> {
         if self.stars.insert((from.clone(), to.clone())) {
             let sent: Vec<_> =
                 self.known.iter().filter(|sent| sent.module == *from).map(|sent| sent.what.clone()).collect();
-            sent.into_iter().for_each(|what| self.send(what, to.clone()));
+            for what in sent {
+                self.send(what, to.clone());
+            }
         }
     }
 
     fn module(&self, file: &Path) -> Module {
-        let (folder, name) = (path::folder(file), path::name(file));
-        let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem.trim_end_matches(".d"));
-        let is_package = self.family == Family::Go || ["index", "__init__"].contains(&stem);
-        let mut names = vec![if is_package { path::name(folder).into_owned() } else { stem.to_owned() }];
+        let (folder, stem) = (path::folder(file), path::stem(file));
+        let is_package = self.family == Family::Go || path::is_entry(file);
+        let mut names = vec![if is_package { path::name(folder).into_owned() } else { stem.clone() }];
         if self.family == Family::Go && folder.join("go.mod").exists() {
             names.clear();
         } else if self.family == Family::Script {
@@ -175,7 +187,7 @@ impl Search<'_> {
                 is_package || package.entry_points().iter().any(|entry| entry.file_stem() == file.file_stem())
             });
             names.extend(package.and_then(|package| package.field("name").rsplit('/').next().map(str::to_owned)));
-            names.extend(is_package.then(|| stem.to_owned()));
+            names.extend(is_package.then_some(stem));
         }
         let longest_word = |name: &String| words(name).max_by_key(|word| word.len()).map(str::to_owned);
         Module {
@@ -199,12 +211,17 @@ impl Search<'_> {
                     // Go has no way to use a package as a whole.
                     What::Part if family == Family::Go => {}
                     _ => {
-                        signal.module.words.iter().for_each(|word| by_word.entry(word).or_default().push(signal));
+                        for word in &signal.module.words {
+                            by_word.entry(word).or_default().push(signal);
+                        }
                         by_place.extend(signal.module.folder.is_some().then_some(signal));
                     }
                 }
             }
             let wholes: Vec<_> = by_place.iter().filter(|signal| signal.what == What::Whole).collect();
+            if by_word.is_empty() && wholes.is_empty() {
+                break;
+            }
             let nearby = sources
                 .paths()
                 .take_while(|_| !wholes.is_empty())

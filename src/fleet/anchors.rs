@@ -1,6 +1,7 @@
 //! Files of one language below the same nearest marker have the same route, which saves finding it for each.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,8 +26,7 @@ impl Project {
         for file in files {
             let language = self.languages.of(&file).map_or("", |language| &language.id);
             let anchor = anchors.entry(language).or_insert_with(|| Anchors::new(self, language)).of(&file);
-            let below =
-                path::folder(&file).ancestors().find(|folder| folder.parent() == Some(&anchor)).map(Path::to_owned);
+            let below = path::folder(&file).ancestors().find(|folder| folder.parent() == Some(&anchor)).map(Arc::from);
             parts.entry((language, below.unwrap_or(anchor))).or_default().push(file);
         }
         let parts = Arc::new(parts.into_values().collect::<Vec<_>>());
@@ -40,7 +40,7 @@ pub struct Anchors<'a> {
     cwd: &'a Path,
     /// The names that can make a route differ; `None` if any file's can.
     markers: Option<BTreeSet<&'a str>>,
-    by_folder: HashMap<PathBuf, PathBuf>,
+    by_folder: HashMap<OsString, Arc<Path>>,
 }
 
 impl<'a> Anchors<'a> {
@@ -54,20 +54,14 @@ impl<'a> Anchors<'a> {
     }
 
     /// The same for files that have the same route.
-    pub fn of(&mut self, file: &Path) -> PathBuf {
-        let Some(markers) = self.markers.as_ref().filter(|_| file.starts_with(self.cwd)) else {
-            return file.to_owned();
-        };
-        let mut passed = Vec::new();
-        let anchor = file.ancestors().skip(1).find_map(|folder| {
-            self.by_folder.get(folder).cloned().or_else(|| {
-                passed.push(folder);
-                let is_marked = || markers.iter().any(|marker| is_glob(marker) || folder.join(marker).exists());
-                (folder == self.cwd || is_marked()).then(|| folder.to_owned())
-            })
-        });
-        let anchor = anchor.unwrap_or_else(|| self.cwd.to_owned());
-        self.by_folder.extend(passed.into_iter().map(|folder| (folder.to_owned(), anchor.clone())));
-        anchor
+    pub fn of(&mut self, file: &Path) -> Arc<Path> {
+        if let Some(anchor) = self.by_folder.get(path::folder(file).as_os_str()) {
+            return anchor.clone();
+        }
+        let Some(markers) = self.markers.as_ref().filter(|_| file.starts_with(self.cwd)) else { return file.into() };
+        let folder = path::folder(file);
+        let is_marked = || markers.iter().any(|marker| is_glob(marker) || folder.join(marker).exists());
+        let anchor = if self.cwd.starts_with(folder) || is_marked() { folder.into() } else { self.of(folder) };
+        self.by_folder.entry(folder.into()).or_insert(anchor).clone()
     }
 }

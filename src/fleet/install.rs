@@ -1,11 +1,43 @@
 //! Running a server's install command.
 
-use super::Place;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{Place, Project};
 use crate::config::Server;
 use crate::failure::{Result, Status};
 use crate::process::Program;
 use crate::text::wording::{one_line, plain};
 use crate::workspace::binaries;
+
+impl Project {
+    /// At most once a session, however it goes.
+    pub(super) async fn auto_install(&self, id: &str, server: &Server) -> Result<()> {
+        let _alone = self.installing.lock().await;
+        if let Some(outcome) = self.memory.lock().installs.get(id) {
+            return outcome.clone();
+        }
+        self.host.notify(&format!("Installing {id}: {}", install_words(id, server)?.0), false);
+        let outcome = self.install(id, server).await;
+        self.memory.lock().installs.insert(id.to_owned(), outcome.clone());
+        outcome
+    }
+
+    /// Its output shows among the activities.
+    pub async fn install(&self, id: &str, server: &Server) -> Result<()> {
+        let (said, activity) = (Arc::new(Mutex::new(String::new())), self.fleet.surroundings.activity.clone());
+        self.memory.lock().install_progress = Arc::downgrade(&said);
+        let (name, changed) = (id.to_owned(), activity.clone());
+        let outcome = run(&self.place, id, server, move |line| {
+            *said.lock() = format!("installing {name}: {line}");
+            changed.send_replace(());
+        });
+        let outcome = outcome.await;
+        activity.send_replace(());
+        outcome
+    }
+}
 
 /// The command as written, and as words.
 pub fn install_words<'a>(id: &str, server: &'a Server) -> Result<(&'a str, Vec<String>)> {
@@ -22,12 +54,7 @@ pub fn install_words<'a>(id: &str, server: &'a Server) -> Result<(&'a str, Vec<S
     Ok((command, words.ok_or_else(refused)?))
 }
 
-pub async fn install(
-    place: &Place,
-    id: &str,
-    server: &Server,
-    progress: impl Fn(&str) + Send + Sync + 'static,
-) -> Result<()> {
+async fn run(place: &Place, id: &str, server: &Server, progress: impl Fn(&str) + Send + Sync + 'static) -> Result<()> {
     let (command, mut argv) = install_words(id, server)?;
     let failed =
         |why: String| Status::BinaryMissing.because(format!("Installing {id} with `{command}` failed: {why}")).of(id);

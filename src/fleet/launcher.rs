@@ -79,12 +79,8 @@ impl Launcher<'_> {
         }
 
         let mut folders = place.search_path(self.root, self.trusted);
-        let values = self.placeholders(
-            Path::new(&command[0]),
-            &folders,
-            &mut withheld,
-            &json!([&arguments, &server]).to_string(),
-        );
+        let used = serde_json::to_string(&(&arguments, &server.env, &server.init_options, &server.settings));
+        let values = self.placeholders(Path::new(&command[0]), &folders, &mut withheld, &used.unwrap_or_default());
         let fill_text = |text: &String| fill(text, &values);
         command.extend(arguments.iter().filter_map(fill_text));
         server.env = server.env.iter().filter_map(|(name, value)| Some((name.clone(), fill_text(value)?))).collect();
@@ -160,7 +156,8 @@ impl Launcher<'_> {
                     .map(|own| format!("its own TypeScript {}", own.field("version"))),
             );
             let own = own.filter(|_| self.trusted).and_then(|own| own.native_tsc());
-            let tsc = own.or_else(|| place.bundled("typescript")?.native_tsc());
+            let tsc = own
+                .or_else(|| self.project.bundled_tsc.get_or_init(|| place.bundled("typescript")?.native_tsc()).clone());
             return tsc.map(|tsc| words(&[&tsc])).ok_or_else(|| self.missing(name));
         }
 

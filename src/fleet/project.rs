@@ -7,6 +7,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
 use globset::GlobSet;
+use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
 use super::{Fleet, Host, InUse, Lease, Place, Process, Trust};
@@ -42,6 +43,8 @@ pub struct Project {
     exclude: GlobSet,
     sources: Mutex<Option<Shared<BoxFuture<'static, SharedSources>>>>,
     pub(super) memory: Mutex<Memory>,
+    /// The native TypeScript server that comes with this package.
+    pub(super) bundled_tsc: OnceCell<Option<PathBuf>>,
     /// Held while a server is installed.
     pub(super) installing: tokio::sync::Mutex<()>,
 }
@@ -74,8 +77,22 @@ impl Project {
     ) -> Self {
         let languages = Arc::new(Languages::new(&config.language_ids));
         let exclude = config::globs(&config.exclude).unwrap_or_default();
-        let (sources, memory, installing) = Default::default();
-        Self { place, config, languages, trust, host, fleet, lease, own_commands, exclude, sources, memory, installing }
+        let (sources, memory, bundled_tsc, installing) = Default::default();
+        Self {
+            place,
+            config,
+            languages,
+            trust,
+            host,
+            fleet,
+            lease,
+            own_commands,
+            exclude,
+            sources,
+            memory,
+            bundled_tsc,
+            installing,
+        }
     }
 
     /// Takes over the live servers of the session before, and stops those whose settings have changed.

@@ -95,7 +95,9 @@ impl Fleet {
                 && slot.is_idle()
                 && slot.leases.iter().all(|held| *held == lease)
         };
-        slots.extract_if(.., is_superseded).for_each(|slot| stop_soon(slot, "its settings changed"));
+        for slot in slots.extract_if(.., is_superseded) {
+            stop_soon(slot, "its settings changed");
+        }
 
         let found = slots.iter().position(|slot| slot.client.launch == *launch);
         let index = match found.filter(|&index| slots[index].is_live()) {
@@ -127,7 +129,9 @@ impl Fleet {
         }
 
         let client = Client::start(launch.clone(), self.surroundings.clone(), documents)?;
-        slots.extract_if(.., |slot| slot.client.launch == *launch).for_each(|slot| stop_soon(slot, "it was replaced"));
+        for slot in slots.extract_if(.., |slot| slot.client.launch == *launch) {
+            stop_soon(slot, "it was replaced");
+        }
         tokio::spawn(self.clone().stop_when_idle(Arc::downgrade(&client), milliseconds(launch.limits.idle_timeout_ms)));
         slots.push(Slot {
             client,
@@ -163,7 +167,9 @@ impl Fleet {
             slot.leases.extend(verdict.map(|_| lease));
             verdict == Some(false)
         };
-        self.slots.lock().extract_if(.., is_outdated).for_each(|slot| stop_soon(slot, "its settings changed"));
+        for slot in self.slots.lock().extract_if(.., is_outdated) {
+            stop_soon(slot, "its settings changed");
+        }
     }
 
     /// Ends a lease. Servers that nobody else holds stop, at once or when no session has come for them.

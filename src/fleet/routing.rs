@@ -7,7 +7,6 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::anchors::Anchors;
-use super::install::{install, install_words};
 use super::launcher::{Launcher, Prepared};
 use super::{Project, Purpose};
 use crate::client::{Caveat, Launch};
@@ -15,8 +14,8 @@ use crate::config::{Command, Diagnostics, Function, Server, Toolchain};
 use crate::failure::{Failure, Result, Status};
 use crate::path;
 use crate::text::wording::one_line;
+use crate::workspace::folders;
 use crate::workspace::roots::Bounds;
-use crate::workspace::{self, folders};
 
 /// Files that one server checks, or that go unserved for one reason.
 pub struct Group {
@@ -58,7 +57,7 @@ impl Project {
     ) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
         let mut anchors = HashMap::new();
-        let mut routed: HashMap<(Option<&str>, PathBuf), Vec<usize>> = HashMap::new();
+        let mut routed: HashMap<(Option<&str>, Arc<Path>), Vec<usize>> = HashMap::new();
         for file in files {
             let language = self.languages.of(&file).map(|language| language.id.as_str());
             let key = (
@@ -79,7 +78,9 @@ impl Project {
                 };
                 routed.insert(key.clone(), launches.into_iter().map(index_of).collect());
             }
-            routed[&key].iter().for_each(|&index| groups[index].files.push(file.clone()));
+            for &index in &routed[&key] {
+                groups[index].files.push(file.clone());
+            }
         }
         groups
     }
@@ -148,7 +149,7 @@ impl Project {
             match self.launch(file, id, server, purpose).await {
                 Ok(launch) => match self.older_typescript(file, &launch).await {
                     None => return Ok(Arc::new(launch)),
-                    Some(caveat) => drop(fallback.get_or_insert(Launch { caveats: vec![caveat], ..launch })),
+                    Some(caveat) => fallback = fallback.or(Some(Launch { caveats: vec![caveat], ..launch })),
                 },
                 // A config function that throws, or a warming that would need a question.
                 Err(failure) if matches!(failure.status, Status::Error | Status::NotReady) => return Err(failure),
@@ -217,23 +218,7 @@ impl Project {
         let bounds = Bounds::new(file, &self.place.cwd, &self.place.home);
         let found = match &server.root_dir {
             None => bounds.root(&server.root_markers).map(Path::to_owned),
-            Some(function) => match self
-                .call(
-                    id,
-                    "rootDir",
-                    function,
-                    vec![json!(file), json!({ "cwd": self.place.cwd, "ceiling": bounds.ceiling })],
-                )
-                .await?
-            {
-                Value::Null => None,
-                Value::String(root) if self.resolve(&root).is_dir() => Some(workspace::real(&self.resolve(&root))),
-                other => {
-                    return Err(Status::Error
-                        .because(format!("`servers.{id}.rootDir` returned {other}, which is not a folder."))
-                        .of(id));
-                }
-            },
+            Some(function) => self.chosen_root(id, function, file, bounds.ceiling).await?,
         };
         // Inside a project that begins above the working directory, a file is not on its own.
         let may_run = || server.single_file_support != Some(false) || bounds.cut_off(&server.root_markers).is_some();
@@ -250,6 +235,17 @@ impl Project {
                 .hint(format!("`servers.{id}.singleFileSupport` lets it run without one."))
                 .of(id)
         })
+    }
+
+    async fn chosen_root(&self, id: &str, function: &Function, file: &Path, ceiling: &Path) -> Result<Option<PathBuf>> {
+        let arguments = vec![json!(file), json!({ "cwd": self.place.cwd, "ceiling": ceiling })];
+        match self.call(id, "rootDir", function, arguments).await? {
+            Value::Null => Ok(None),
+            Value::String(root) if self.resolve(&root).is_dir() => Ok(Some(self.real(&root))),
+            other => Err(Status::Error
+                .because(format!("`servers.{id}.rootDir` returned {other}, which is not a folder."))
+                .of(id)),
+        }
     }
 
     async fn command(&self, id: &str, server: &Server, root: &Path) -> Result<Vec<String>> {
@@ -279,33 +275,6 @@ impl Project {
         result.map_err(|error| {
             Status::Error.because(format!("`servers.{id}.{key}` failed: {}", one_line(&error, 300))).of(id)
         })
-    }
-
-    /// At most once a session, however it goes.
-    async fn auto_install(&self, id: &str, server: &Server) -> Result<()> {
-        let _alone = self.installing.lock().await;
-        if let Some(outcome) = self.memory.lock().installs.get(id) {
-            return outcome.clone();
-        }
-        self.host.notify(&format!("Installing {id}: {}", install_words(id, server)?.0), false);
-        let outcome = self.install(id, server).await;
-        self.memory.lock().installs.insert(id.to_owned(), outcome.clone());
-        outcome
-    }
-
-    /// Its output shows among the activities.
-    pub async fn install(&self, id: &str, server: &Server) -> Result<()> {
-        let (said, activity) =
-            (Arc::new(parking_lot::Mutex::new(String::new())), self.fleet.surroundings.activity.clone());
-        self.memory.lock().install_progress = Arc::downgrade(&said);
-        let (name, changed) = (id.to_owned(), activity.clone());
-        let outcome = install(&self.place, id, server, move |line| {
-            *said.lock() = format!("installing {name}: {line}");
-            changed.send_replace(());
-        });
-        let outcome = outcome.await;
-        activity.send_replace(());
-        outcome
     }
 }
 

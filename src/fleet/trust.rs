@@ -94,9 +94,11 @@ impl Trust {
                 let asking = tokio::spawn(async move {
                     match this.host.confirm("Trust this folder's code?", &message).await {
                         Some(answer) => {
-                            this.set(&folder, answer).unwrap_or_else(|problem| this.host.notify(&problem, true))
+                            this.set(&folder, answer).unwrap_or_else(|problem| this.host.notify(&problem, true));
                         }
-                        None => drop(this.known.lock().insert(folder, Some(false))),
+                        None => {
+                            this.known.lock().insert(folder, Some(false));
+                        }
                     }
                 });
                 asking.map(drop).boxed().shared()

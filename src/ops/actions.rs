@@ -18,6 +18,13 @@ use crate::text::{Encoding, Text, words};
 /// The most diagnostics whose fixes are asked for.
 const MAX_DIAGNOSTICS: usize = 20;
 
+#[derive(serde::Serialize)]
+pub struct Action {
+    pub number: usize,
+    pub title: String,
+    pub kind: String,
+}
+
 pub async fn run(call: &Call<'_>, request: &Request) -> Result<Answer> {
     let (file, text) = call.file(request)?;
     span(call, request, &file, &text)?;
@@ -34,8 +41,10 @@ pub async fn run(call: &Call<'_>, request: &Request) -> Result<Answer> {
     let key = (file, request.line);
     let list = |indexes: Vec<usize>, ambiguous| {
         call.listings.lock().insert(key.clone(), titles.clone());
-        let row = |index: usize| {
-            (index + 1, titles[index].clone(), one_line(actions[index]["kind"].as_str().unwrap_or_default(), 60))
+        let row = |index: usize| Action {
+            number: index + 1,
+            title: titles[index].clone(),
+            kind: one_line(actions[index]["kind"].as_str().unwrap_or_default(), 60),
         };
         Ok(if indexes.is_empty() {
             Answer::Nothing

@@ -95,7 +95,7 @@ impl<'a> Call<'a> {
         let used: Vec<_> = self.used.lock().iter().map(|(client, epoch)| (Arc::clone(client), *epoch)).collect();
         for (client, epoch) in used {
             // One that died after its answer takes nothing from it.
-            if client.sync().await.map_or_else(|failure| failure.outdated, |now| now != epoch) {
+            if client.resync().await.map_or_else(|failure| failure.outdated, |now| now != epoch) {
                 return false;
             }
         }
@@ -199,10 +199,7 @@ impl<'a> Call<'a> {
 
     pub(super) fn operations(&self, client: &Client) -> Vec<Operation> {
         let is_allowed = |operation: &Operation| !(operation.writes() && self.project.config.read_only);
-        Operation::ALL
-            .into_iter()
-            .filter(|operation| is_allowed(operation) && operation.is_offered_by(client))
-            .collect()
+        Operation::all().filter(|operation| is_allowed(operation) && operation.is_offered_by(client)).collect()
     }
 
     pub(super) fn limit(&self, max_results: Option<u32>) -> usize {

@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use lsp_types::Range;
+
+use super::places::Hit;
 use super::target::Target;
 use super::{Call, Operation, symbols};
 use crate::client::Client;
@@ -27,7 +30,7 @@ pub async fn cover(call: &Call<'_>, client: &Arc<Client>, files: &[PathBuf], tar
         strays
     });
     let strays = mentioning.await.unwrap_or_default();
-    if strays.len() > MAX_STRAYS && is_local(call, target).await? {
+    if strays.len() > MAX_STRAYS && local_scope(call, target).await?.is_some() {
         return Ok(false);
     }
     let mut unread = Vec::new();
@@ -67,19 +70,19 @@ pub fn open<'a>(call: &Call, client: &Client, strays: &'a [PathBuf], mut missed:
     }
 }
 
-/// Whether it is a variable or parameter of a function, which no other file can name.
-async fn is_local(call: &Call<'_>, target: &Target) -> Result<bool> {
+/// For a variable or parameter of a function, which nothing outside it can name, that function's extent.
+pub async fn local_scope(call: &Call<'_>, target: &Target) -> Result<Option<Range>> {
     let definitions = target.ask(call, Operation::Definition).await?;
-    let [definition] = &definitions[..] else { return Ok(false) };
-    let is_member = target.text.as_str()[..definition.offset(&target.text)].ends_with('.');
-    if definition.file() != Some(&target.file) || is_member {
-        return Ok(false);
+    let [definition] = &definitions[..] else { return Ok(None) };
+    if definition.file() != Some(&target.file) || target.text.as_str()[..definition.offset(&target.text)].ends_with('.')
+    {
+        return Ok(None);
     }
     let at = definition.range.start;
     let outline = symbols::of_file(call, &target.client, &target.file).await?;
     let around = outline.iter().filter(|hit| hit.extent.is_some_and(|extent| extent.start <= at && at < extent.end));
-    let kinds: Vec<_> = around.filter_map(|hit| Some((hit.symbol.as_ref()?.kind, hit.range.start == at))).collect();
-    let is_inside_function = kinds.iter().any(|(kind, is_itself)| !is_itself && ["function", "method"].contains(kind));
-    Ok(is_inside_function
-        && kinds.iter().all(|(kind, is_itself)| !is_itself || ["variable", "constant"].contains(kind)))
+    let (itself, holders): (Vec<_>, Vec<_>) = around.partition(|hit| hit.range.start == at);
+    let is_a = |hit: &Hit, kinds: [&str; 2]| hit.symbol.as_ref().is_some_and(|symbol| kinds.contains(&symbol.kind));
+    let function = holders.iter().find(|hit| is_a(hit, ["function", "method"])).and_then(|hit| hit.extent);
+    Ok(function.filter(|_| itself.iter().all(|hit| is_a(hit, ["variable", "constant"]))))
 }

@@ -1,10 +1,11 @@
 //! The `lsp_diagnostics` tool: a file, a folder, a glob, or a whole scope.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures_util::StreamExt;
-use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{Answer, Call, lookup, places};
@@ -63,19 +64,15 @@ impl Unchecked {
     }
 }
 
+/// How far one group's check has come.
 #[derive(Default)]
 struct Tally {
-    /// By group and file.
-    results: BTreeMap<(usize, PathBuf), Result<Vec<Diagnostic>>>,
-    total: usize,
-}
-
-impl Tally {
-    fn fail_rest(&mut self, index: usize, group: &Group, failure: &Failure) {
-        for file in &group.files {
-            self.results.entry((index, file.clone())).or_insert_with(|| Err(failure.clone()));
-        }
-    }
+    /// For the first of its files, in their order.
+    results: Vec<Result<Vec<Diagnostic>>>,
+    /// What ended the check before the other files.
+    failure: Option<Failure>,
+    /// What is found in the project's own description.
+    described: Vec<(PathBuf, Vec<Diagnostic>)>,
 }
 
 /// `touched` gives the files of that scope.
@@ -101,45 +98,50 @@ pub async fn run(call: &Call<'_>, request: &Request, touched: impl Future<Output
     }
 
     let severity = request.severity.unwrap_or(Severity::Warning);
-    let tally = Mutex::new(Tally { total: groups.iter().map(|group| group.files.len()).sum(), ..Tally::default() });
     let whole =
         named.as_ref().map_or(request.scope == Some(Scope::Workspace), |named| *named == call.project.place.cwd);
-    let sweep = Sweep { call, severity, tally: &tally, keeps_left_out: is_one_file, whole };
-    let work = futures_util::stream::iter(0..groups.len())
-        .for_each_concurrent(SERVERS_AT_ONCE, |index| sweep.group(index, &groups[index]));
+    let total = groups.iter().map(|group| group.files.len()).sum();
+    let sweep = Sweep { call, severity, keeps_left_out: is_one_file, whole, total, done: AtomicUsize::new(0) };
+    let mut tallies: Vec<_> = groups.iter().map(|_| Tally::default()).collect();
+    let checks: Vec<_> = groups.iter().zip(&mut tallies).map(|(group, tally)| sweep.group(group, tally)).collect();
+    let work = futures_util::stream::iter(checks).buffer_unordered(SERVERS_AT_ONCE).collect::<()>();
     match request.timeout_ms {
-        Some(limit) => drop(tokio::time::timeout(milliseconds(limit), work).await),
+        Some(limit) => tokio::time::timeout(milliseconds(limit), work).await.unwrap_or_default(),
         None => work.await,
     }
 
-    let mut tally = tally.into_inner();
-    for (index, group) in groups.iter().enumerate() {
-        let Ok(launch) = &group.launch else { continue };
-        let live = call.project.live_clients().into_iter().find(|client| client.launch == *launch);
-        let limit = request.timeout_ms.unwrap_or_default();
-        let late = live.map_or_else(
-            || Status::Timeout.because(format!("{}'s turn did not come within {limit} ms.", launch.id)),
-            |client| client.timeout("diagnostics", limit),
-        );
-        tally.fail_rest(index, group, &late);
+    let mut results = Vec::with_capacity(total);
+    for (group, tally) in groups.into_iter().zip(tallies) {
+        let failure = tally.failure.unwrap_or_else(|| too_late(call, &group, request.timeout_ms.unwrap_or_default()));
+        let rest = std::iter::repeat_with(|| Err(failure.clone()));
+        results.extend(group.files.into_iter().zip(tally.results.into_iter().chain(rest)));
+        results.extend(tally.described.into_iter().map(|(file, found)| (file, Ok(found))));
     }
-    report(tally.results, severity, call.limit(request.max_results)).map(Answer::Diagnostics)
+    report(&results, severity, call.limit(request.max_results)).map(Answer::Diagnostics)
 }
 
-fn report(
-    results: BTreeMap<(usize, PathBuf), Result<Vec<Diagnostic>>>,
-    severity: Severity,
-    limit: usize,
-) -> Result<Report> {
-    let (mut diagnostics, mut checked, mut unchecked) = (Vec::new(), BTreeSet::new(), Unchecked::default());
-    for ((_, file), result) in results {
+/// Why a group's files are not checked when `timeoutMs` has run out.
+fn too_late(call: &Call, group: &Group, limit: u32) -> Failure {
+    let launch = match &group.launch {
+        Ok(launch) => launch,
+        Err(failure) => return failure.clone(),
+    };
+    match call.project.live_clients().iter().find(|client| client.launch == *launch) {
+        Some(client) => client.timeout("diagnostics", limit),
+        None => Status::Timeout.because(format!("{}'s turn did not come within {limit} ms.", launch.id)),
+    }
+}
+
+fn report(results: &[(PathBuf, Result<Vec<Diagnostic>>)], severity: Severity, limit: usize) -> Result<Report> {
+    let (mut diagnostics, mut checked, mut unchecked) = (Vec::new(), FxHashSet::default(), Unchecked::default());
+    for (file, result) in results {
         match result {
             Ok(found) => {
-                diagnostics.extend(found.into_iter().map(|diagnostic| (file.clone(), diagnostic)));
-                checked.insert(file);
+                diagnostics.extend(found.iter().map(|diagnostic| (file.clone(), diagnostic.clone())));
+                checked.insert(file.as_os_str());
             }
-            Err(failure) if failure.outdated => return Err(failure),
-            Err(failure) => unchecked.add(&failure, [file]),
+            Err(failure) if failure.outdated => return Err(failure.clone()),
+            Err(failure) => unchecked.add(failure, [file.clone()]),
         }
     }
     diagnostics.sort_by(|(file, a), (other, b)| {
@@ -177,59 +179,54 @@ async fn listed(call: &Call<'_>, pattern: Option<&str>) -> Result<Vec<PathBuf>> 
 struct Sweep<'a> {
     call: &'a Call<'a>,
     severity: Severity,
-    tally: &'a Mutex<Tally>,
     /// Also shows what is found in a file that its project leaves out.
     keeps_left_out: bool,
     /// Also shows what is found in the project's own description.
     whole: bool,
+    /// The files of all groups, and how many of them are checked.
+    total: usize,
+    done: AtomicUsize,
 }
 
 impl Sweep<'_> {
-    async fn group(&self, index: usize, group: &Group) {
-        if let Err(failure) = self.check(index, group).await {
-            self.tally.lock().fail_rest(index, group, &failure);
-        }
+    async fn group(&self, group: &Group, tally: &mut Tally) {
+        tally.failure = self.check(group, tally).await.err();
     }
 
     /// Ends at a failure of the server, as opposed to one of a file.
-    async fn check(&self, index: usize, group: &Group) -> Result<()> {
+    async fn check(&self, group: &Group, tally: &mut Tally) -> Result<()> {
         let client = self.call.client_of(group.launch.as_ref().map_err(Clone::clone)?).await?;
         // The next batch is asked for while the last of this one is worked on, unless that would open files under it.
         let at_once = if client.launch.server.strategies.checks_unopened { 2 } else { 1 };
-        let checks: Vec<_> =
-            group.files.chunks(Client::BATCH).map(async |files| (files, client.check(files).await)).collect();
+        let checks: Vec<_> = group.files.chunks(Client::BATCH).map(|files| client.check(files)).collect();
         let mut checks = futures_util::stream::iter(checks).buffered(at_once);
-        while let Some((files, results)) = checks.next().await {
-            let fatal =
-                results.iter().filter_map(|result| result.as_ref().err()).find(|failure| failure.ends_check()).cloned();
-            files.iter().zip(results).for_each(|(file, result)| self.record(index, file, result));
+        while let Some(results) = checks.next().await {
+            let fatal = Failure::ending(&results);
+            let done = self.done.fetch_add(results.len(), Ordering::Relaxed) + results.len();
+            tally.results.extend(results.into_iter().map(|result| result.map(|checked| self.shown(checked))));
             fatal.map_or(Ok(()), Err)?;
+            if self.total > Client::BATCH {
+                self.call.set_progress(format!("checked {done} of {} files", self.total));
+            }
         }
         if self.whole {
-            let mut visible = self.call.project.visible();
-            let others = client.project_diagnostics().await.into_iter().filter(|(file, checked)| {
-                !checked.diagnostics.is_empty() && file.starts_with(&self.call.project.place.cwd) && visible.file(file)
-            });
-            others.for_each(|(file, checked)| self.record(index, &file, Ok(checked)));
+            let (cwd, mut visible) = (&self.call.project.place.cwd, self.call.project.visible());
+            for (file, checked) in client.project_diagnostics().await {
+                if !checked.diagnostics.is_empty() && file.starts_with(cwd) && visible.file(&file) {
+                    tally.described.push((file, self.shown(checked)));
+                }
+            }
         }
         Ok(())
     }
 
-    fn record(&self, index: usize, file: &Path, result: Result<Checked>) {
-        let shown = result.map(|checked| match checked.left_out {
-            true if !self.keeps_left_out => Vec::new(),
-            left_out => {
-                left_out.then(|| {
-                    self.call
-                        .note("The project's own configuration leaves this file out, so its build may say otherwise.")
-                });
-                checked.at_least(self.severity).diagnostics
-            }
-        });
-        let mut tally = self.tally.lock();
-        tally.results.insert((index, file.to_owned()), shown);
-        if tally.total > Client::BATCH && tally.results.len().is_multiple_of(Client::BATCH) {
-            self.call.set_progress(format!("checked {} of {} files", tally.results.len(), tally.total));
+    fn shown(&self, checked: Checked) -> Vec<Diagnostic> {
+        if checked.left_out && !self.keeps_left_out {
+            return Vec::new();
         }
+        if checked.left_out {
+            self.call.note("The project's own configuration leaves this file out, so its build may say otherwise.");
+        }
+        checked.at_least(self.severity).diagnostics
     }
 }

@@ -17,8 +17,10 @@ mod request;
 mod siblings;
 mod symbols;
 mod target;
+mod unresolved;
 mod write;
 
+pub use self::actions::Action;
 pub use self::call::{Call, Listings, Outcome};
 pub use self::context::Context;
 pub use self::places::{Listing, Place, Source};
@@ -38,9 +40,9 @@ pub enum Answer {
     Ambiguous(Listing),
     Text(String),
     Context(Box<Context>),
-    /// Titles and kinds. `ambiguous` if the call named one, and several match.
+    /// `ambiguous` if the call named one, and several match.
     Actions {
-        actions: Vec<(usize, String, String)>,
+        actions: Vec<Action>,
         ambiguous: bool,
     },
     Edit {

@@ -2,7 +2,7 @@
 
 use super::places::{self, Hit};
 use super::target::Target;
-use super::{Answer, Call, Operation, Request, siblings};
+use super::{Answer, Call, Operation, Request, siblings, unresolved};
 use crate::failure::Result;
 
 pub async fn run(call: &Call<'_>, request: &Request, target: &Target) -> Result<Answer> {
@@ -19,5 +19,10 @@ pub async fn find(call: &Call<'_>, operation: Operation, target: &Target) -> Res
     }
     hits.extend(target.ask(call, operation).await?);
     places::sort(&mut hits);
+    if operation == Operation::References && unresolved::may_hide_uses(target) {
+        let ranges = |hits: &[Hit]| Some((hits[0].file()?.to_owned(), hits.iter().map(|hit| hit.range).collect()));
+        let found = hits.chunk_by(|a, b| a.source == b.source).filter_map(ranges).collect();
+        unresolved::name_missed(call, target, found).await?;
+    }
     Ok(hits)
 }

@@ -21,6 +21,7 @@ use crate::{path, workspace};
 
 const LINE_WIDTH: usize = 160;
 const ARCHIVE_SCHEME: &str = "jdt:";
+const ARCHIVE_LINES: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Source {
@@ -79,26 +80,21 @@ impl Locator {
     pub fn hit(&mut self, client: &Arc<Client>, uri: &str, range: Range) -> Option<Hit> {
         if !self.sources.contains_key(uri) {
             let source = match path::from_uri(uri) {
+                Some(file) => self.real(&file).map(Source::File),
                 None => Some(Source::Uri(plain(uri))),
-                Some(file) => {
-                    let folder = self
-                        .folders
-                        .entry(path::folder(&file).to_owned())
-                        .or_insert_with_key(|folder| workspace::real(folder));
-                    let file = folder.join(file.file_name().unwrap_or_default());
-                    let kind = file.symlink_metadata().ok();
-                    kind.map(|kind| {
-                        Source::File(if kind.is_symlink() || cfg!(not(target_os = "linux")) {
-                            workspace::real(&file)
-                        } else {
-                            file
-                        })
-                    })
-                }
             };
             self.sources.insert(uri.to_owned(), source.map(Arc::new));
         }
         Some(Hit { client: client.clone(), source: self.sources[uri].clone()?, range, extent: None, symbol: None })
+    }
+
+    fn real(&mut self, file: &Path) -> Option<PathBuf> {
+        let folder =
+            self.folders.entry(path::folder(file).to_owned()).or_insert_with_key(|folder| workspace::real(folder));
+        let file = folder.join(file.file_name().unwrap_or_default());
+        // Elsewhere, its case may differ from the disk's.
+        let is_real = !file.symlink_metadata().ok()?.is_symlink() && cfg!(target_os = "linux");
+        Some(if is_real { file } else { workspace::real(&file) })
     }
 }
 
@@ -205,14 +201,14 @@ pub fn narrow(call: &Call, request: &Request, hits: &mut Vec<Hit>) -> Result<()>
 /// A test for the files that a path or a glob means.
 pub fn selector(call: &Call, pattern: &str) -> Result<impl Fn(&Path) -> bool + use<>> {
     let (named, cwd) = (call.project.real(pattern), call.project.place.cwd.clone());
-    let glob = match named.exists() {
-        true => None,
-        false if is_glob(pattern) => {
-            let relative =
-                if pattern.contains('/') { format!("/{}", path::display(&named, &cwd)) } else { pattern.to_owned() };
-            Some(globs(&[relative]).map_err(|error| Status::BadInput.because(format!("{error}.")))?)
-        }
-        false => return Err(Status::BadInput.because(format!("{} does not exist.", call.project.display(&named)))),
+    let glob = if named.exists() {
+        None
+    } else if is_glob(pattern) {
+        let relative =
+            if pattern.contains('/') { format!("/{}", path::display(&named, &cwd)) } else { pattern.to_owned() };
+        Some(globs(&[relative]).map_err(|error| Status::BadInput.because(format!("{error}.")))?)
+    } else {
+        return Err(Status::BadInput.because(format!("{} does not exist.", call.project.display(&named))));
     };
     Ok(move |file: &Path| match &glob {
         Some(glob) => glob.is_match(path::display(file, &cwd).trim_start_matches('/')),
@@ -226,25 +222,23 @@ pub async fn list(call: &Call<'_>, hits: &[Hit], limit: usize) -> Result<Listing
     let mut rows = Vec::new();
     for hit in hits.iter().take(limit) {
         if !texts.contains_key(&*hit.source) {
-            hit.file().inspect(|file| call.project.note_lead(file, &hit.client.launch));
+            if let Some(file) = hit.file() {
+                call.project.note_lead(file, &hit.client.launch);
+            }
             texts.insert(&hit.source, hit.text().await);
         }
-        let (at, text) = match &texts[&*hit.source] {
-            Some(text) => {
-                hit.file()
-                    .map(|file| require_same_first_line(&hit.client, file, text, hit.range.start.line))
-                    .transpose()?;
+        let (at, text) = match (&texts[&*hit.source], hit.file()) {
+            (Some(text), Some(file)) => {
+                require_same_first_line(&hit.client, file, text, hit.range.start.line)?;
                 let at = text.point(hit.offset(text));
-                (
-                    at,
-                    if hit.file().is_some() {
-                        excerpt(text, at)
-                    } else {
-                        lines(text, at.line as usize - 1, if hits.len() == 1 { 30 } else { 1 })
-                    },
-                )
+                (at, excerpt(text, at))
             }
-            None => (Point::unconverted(hit.range.start), String::new()),
+            // The model cannot read an archive itself.
+            (Some(text), None) => {
+                let at = text.point(hit.offset(text));
+                (at, lines(text, at.line as usize - 1, if hits.len() == 1 { ARCHIVE_LINES } else { 1 }))
+            }
+            (None, _) => (Point::unconverted(hit.range.start), String::new()),
         };
         rows.push(Place { source: (*hit.source).clone(), at, text, symbol: hit.symbol.as_deref().cloned() });
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::TextEdit;
+use lsp_types::{Range, TextEdit};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -39,7 +39,8 @@ struct File {
     /// Its name and text on disk, unless the plan creates it.
     origin: Option<(PathBuf, Arc<Text>)>,
     text: Arc<Text>,
-    edits: usize,
+    /// Where the server's edits are.
+    edits: Vec<Range>,
 }
 
 /// Sees each file's edits and the text that they are for, and may refuse them. The number is the version that the server named.
@@ -67,7 +68,7 @@ impl Plan {
             let has = |option: &str| change["options"][option] == true;
             match change["kind"].as_str() {
                 Some("create") => {
-                    self.create(workspace::real(&at("uri")?), has("ignoreIfExists") && !has("overwrite"))?
+                    self.create(workspace::real(&at("uri")?), has("ignoreIfExists") && !has("overwrite"))?;
                 }
                 Some("rename") if has("ignoreIfExists") && !has("overwrite") && self.exists(&at("newUri")?) => {}
                 Some("rename") => self.rename(&at("oldUri")?, &at("newUri")?)?,
@@ -91,6 +92,11 @@ impl Plan {
 
     pub fn edits(&self, file: &Path) -> bool {
         self.files.contains_key(file)
+    }
+
+    /// Each edited file's name on disk, and where its edits are.
+    pub fn ranges(&self) -> impl Iterator<Item = (PathBuf, Vec<Range>)> {
+        self.files.values().filter_map(|file| Some((file.origin.as_ref()?.0.clone(), file.edits.clone())))
     }
 
     fn refuse(&self, file: &Path, why: impl std::fmt::Display) -> Failure {
@@ -158,25 +164,24 @@ impl Plan {
                     return Err(self.refuse(&file, "is not UTF-8, and saving it would change other characters"));
                 }
                 inspect(&name, &text, &edits, version)?;
-                File { origin: Some((name, text.clone())), text, edits: 0 }
+                File { origin: Some((name, text.clone())), text, edits: Vec::new() }
             }
         };
         entry.text = Arc::new(
             edit::apply(&entry.text, &edits, encoding)
                 .map_err(|why| self.refuse(&file, format!("cannot take the server's edit: {why}")))?,
         );
-        entry.edits += edits.len();
+        entry.edits.extend(edits.iter().map(|edit| edit.range));
         self.files.insert(file, entry);
         Ok(())
     }
 
     fn create(&mut self, file: PathBuf, may_exist: bool) -> Result<()> {
-        match self.exists(&file) {
-            true if may_exist => {}
-            true => return Err(self.refuse(&file, "already exists")),
-            false => drop(
-                self.files.insert(self.inside(&file, true)?, File { origin: None, text: Arc::default(), edits: 0 }),
-            ),
+        if !self.exists(&file) {
+            let empty = File { origin: None, text: Arc::default(), edits: Vec::new() };
+            self.files.insert(self.inside(&file, true)?, empty);
+        } else if !may_exist {
+            return Err(self.refuse(&file, "already exists"));
         }
         Ok(())
     }
@@ -247,7 +252,7 @@ impl Plan {
             FileChange {
                 from: file.origin.as_ref().map(|_| name.clone()),
                 to: Some(name.clone()),
-                edits: file.edits,
+                edits: file.edits.len(),
                 hunks,
             }
         });

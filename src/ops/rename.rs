@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::plan::Plan;
 use super::target::Target;
-use super::{Answer, Call, Operation, Request, coverage, places, siblings, symbols, write};
+use super::{Answer, Call, Operation, Request, coverage, places, siblings, symbols, unresolved, write};
 use crate::client::{Client, items, value};
 use crate::failure::{Result, Status};
 use crate::fleet::Purpose;
@@ -85,6 +85,9 @@ pub async fn symbol(call: &Call<'_>, request: &Request, target: &Target) -> Resu
             |_, _, _| Ok(()),
         )?;
     }
+    if !edit.is_null() && unresolved::may_hide_uses(target) {
+        unresolved::name_missed(call, target, plan.ranges().collect()).await?;
+    }
     write::finish(call, plan, request.apply, None).await
 }
 
@@ -138,13 +141,7 @@ async fn import_edits(
             client.failure(Status::Unsupported, "can rename a file or folder, but not move it to another folder.")
         );
     }
-    // An import of it names it or, for an entry file, its folder.
-    let is_entry = from.file_stem().is_some_and(|stem| stem == "index" || stem == "__init__");
-    let names: Vec<_> = [from.file_stem(), path::folder(from).file_name().filter(|_| is_entry)]
-        .into_iter()
-        .flatten()
-        .map(|name| name.to_string_lossy().into_owned())
-        .collect();
+    let names = [path::stem(from), path::module_name(from).into_owned()];
     let launch = client.launch.clone();
     let importers = call.project.sources(move |sources| {
         let is_ours = |file: &&PathBuf| file.starts_with(launch.root()) && launch.language(file).is_some();
@@ -159,9 +156,9 @@ async fn import_edits(
     if client.wraps_tsserver() {
         return client.tsserver_move(from, to).await;
     }
-    let filters = client.offer(&method).unwrap_or_default();
-    let takes_folders = items(&filters["filters"]).iter().any(|filter| filter["pattern"]["matches"] == "folder");
-    let moved = if takes_folders { &[from.to_owned()] } else { files };
+    let takes_folders =
+        |offer: &Value| items(&offer["filters"]).iter().any(|filter| filter["pattern"]["matches"] == "folder");
+    let moved = if client.with_offer(&method, takes_folders) == Some(true) { &[from.to_owned()] } else { files };
     let pairs = moved.iter().filter_map(|file| {
         Some(json!({ "oldUri": path::to_uri(file), "newUri": path::to_uri(&path::moved(file, from, to)?) }))
     });

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::client::Client;
 use crate::failure::{Result, Status};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::VariantArray)]
 #[serde(rename_all = "camelCase")]
 pub enum Operation {
     #[default]
@@ -33,27 +33,9 @@ pub enum Operation {
 use Operation::*;
 
 impl Operation {
-    pub const ALL: [Self; 19] = [
-        Context,
-        Definition,
-        Declaration,
-        TypeDefinition,
-        Implementation,
-        References,
-        Hover,
-        SignatureHelp,
-        DocumentSymbol,
-        WorkspaceSymbol,
-        IncomingCalls,
-        OutgoingCalls,
-        Supertypes,
-        Subtypes,
-        Rename,
-        RenameFile,
-        CodeAction,
-        OrganizeImports,
-        Capabilities,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        <Self as strum::VariantArray>::VARIANTS.iter().copied()
+    }
 
     pub fn writes(self) -> bool {
         matches!(self, Rename | RenameFile | CodeAction | OrganizeImports)
@@ -77,18 +59,16 @@ impl Operation {
             Capabilities => true,
             Context => [Definition, Hover, References].iter().any(|part| part.is_offered_by(client)),
             RenameFile if client.wraps_tsserver() => true,
-            OrganizeImports => {
-                client.offer(&self.method()).is_some_and(|offer| match offer["codeActionKinds"].as_array() {
-                    Some(kinds) => kinds
-                        .iter()
-                        .filter_map(|kind| kind.as_str())
-                        .any(|kind| kind == "source" || kind.starts_with("source.organizeImports")),
-                    None => true,
-                })
-            }
+            OrganizeImports => client.with_offer(&self.method(), may_organize_imports) == Some(true),
             _ => client.supports(&self.method()),
         }
     }
+}
+
+/// A server that lists no kinds of action may have any.
+fn may_organize_imports(offer: &serde_json::Value) -> bool {
+    let is_it = |kind: &str| kind == "source" || kind.starts_with("source.organizeImports");
+    offer["codeActionKinds"].as_array().is_none_or(|kinds| kinds.iter().filter_map(|kind| kind.as_str()).any(is_it))
 }
 
 impl std::fmt::Display for Operation {

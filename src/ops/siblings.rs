@@ -13,7 +13,7 @@ use crate::config::Members;
 use crate::failure::Result;
 use crate::fleet::{Group, Purpose};
 use crate::path;
-use crate::text::words::occurrences;
+use crate::text::{Text, words};
 use crate::workspace::binaries::Package;
 use crate::workspace::visible::Visible;
 use crate::workspace::{self, blocking, folders, sources};
@@ -59,9 +59,7 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
         return Ok(Siblings::default());
     }
     let launch = client.launch.clone();
-    let files = call.project.sources(move |sources| {
-        sources.candidates([&*name]).filter(|file| launch.language(file).is_some()).cloned().collect::<Vec<_>>()
-    });
+    let files = call.project.sources(move |sources| sources.likely(&name, |file| launch.language(file).is_some()));
     let mut groups = call.project.assign(files.await.unwrap_or_default(), Purpose::Answering, false).await;
     let own = groups
         .extract_if(.., |group| group.launch.as_ref() == Ok(&client.launch))
@@ -118,18 +116,19 @@ fn may_use(group: &Group, definition: &Target) -> bool {
         names.extend(Package::at(folder).map(|package| package.field("name").to_owned()));
     }
     names.retain(|name| !["src", "lib", "main", "index", "mod", "__init__"].contains(&&**name));
-    let holds = |file: &Path, names: &[&str]| {
-        workspace::read(file, workspace::ANY_SIZE)
-            .is_ok_and(|text| names.iter().any(|name| occurrences(text.as_str(), name).next().is_some()))
-    };
-    let names: Vec<_> = names.iter().map(String::as_str).collect();
     let manifests = group
         .launch
         .iter()
         .flat_map(|launch| launch.server.root_markers.iter().map(|marker| launch.root().join(marker.name())));
-    let users: Vec<_> = group.files.iter().filter(|file| holds(file, &[definition.name()])).cloned().collect();
+    let users: Vec<_> = group.files.iter().filter(|file| mentions_any(file, &[definition.name()])).cloned().collect();
     users.contains(&definition.file)
-        || !users.is_empty() && users.into_iter().chain(manifests).any(|file| holds(&file, &names))
+        || !users.is_empty() && users.into_iter().chain(manifests).any(|file| mentions_any(&file, &names))
+}
+
+/// By the disk, since the file need not be the project's code.
+fn mentions_any(file: &Path, names: &[impl AsRef<str>]) -> bool {
+    let holds = |text: Text| names.iter().any(|name| words::mentions(text.as_str(), name.as_ref()));
+    workspace::read(file, workspace::ANY_SIZE).is_ok_and(holds)
 }
 
 /// Without project references, other TypeScript packages know a symbol only by its built `.d.ts`.
@@ -196,13 +195,11 @@ async fn note_uses_above(call: &Call<'_>, client: &Client, name: &str) {
     let (top, cwd, launch, name) =
         (outer.clone(), call.project.place.cwd.clone(), client.launch.clone(), name.to_owned());
     let is_used = blocking(move || {
-        let holds = |file: &PathBuf| {
-            workspace::read(file, workspace::ANY_SIZE)
-                .is_ok_and(|text| occurrences(text.as_str(), &name).next().is_some())
-        };
         let files = Visible::new(&top, Default::default()).files(&top, sources::MAX_FILES);
         files.is_none_or(|files| {
-            files.iter().any(|file| !file.starts_with(&cwd) && launch.language(file).is_some() && holds(file))
+            files
+                .iter()
+                .any(|file| !file.starts_with(&cwd) && launch.language(file).is_some() && mentions_any(file, &[&name]))
         })
     });
     if is_used.await {

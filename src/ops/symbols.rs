@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::places::{self, Hit, Locator, Symbol, bare_name};
 use super::target::Name;
 use super::{Answer, Call, Operation, Request, lookup};
-use crate::client::{Client, items, value};
+use crate::client::{Client, about, items, value};
 use crate::failure::{Result, Status};
 use crate::fleet::{Project, Purpose};
 use crate::path;
@@ -64,20 +64,14 @@ pub async fn search(call: &Call<'_>, request: &Request) -> Result<Answer> {
     let query = request.query.as_deref().or(request.symbol.as_deref());
     let query =
         query.ok_or_else(|| Status::BadInput.because("workspaceSymbol needs `query`, a name or part of one."))?;
-    let mut clients =
-        match request.path.as_deref().map(|input| call.project.real(input)).filter(|named| !named.is_dir()) {
-            Some(file) => vec![(call.client(&call.read(&file).map(|_| file.clone())?).await?, vec![file])],
-            None => {
-                lookup::clients(
-                    call,
-                    call.project.assign(likely_files(call.project, query).await?, Purpose::Answering, false).await,
-                )
-                .await?
-            }
-        };
-    for (client, _) in
-        clients.extract_if(.., |(client, _)| !request.operation.is_offered_by(client)).collect::<Vec<_>>()
-    {
+    let files = match request.path.as_deref().map(|input| call.project.real(input)).filter(|named| !named.is_dir()) {
+        Some(file) => call.read(&file).map(|_| vec![file])?,
+        None => likely_files(call.project, query).await?,
+    };
+    let clients = lookup::clients(call, call.project.assign(files, Purpose::Answering, false).await).await?;
+    let (clients, unable): (Vec<_>, Vec<_>) =
+        clients.into_iter().partition(|(client, _)| request.operation.is_offered_by(client));
+    for (client, _) in unable {
         if clients.is_empty() {
             return Err(call.unsupported(&client, request.operation));
         }
@@ -135,7 +129,12 @@ pub fn load(call: &Call, client: &Client, files: &[PathBuf]) -> Result<()> {
             some_of(skipped.iter().map(|folder| call.project.display(folder)), 10)
         ));
     }
-    files.first().filter(|_| client.open_files().is_empty()).map(|file| client.open(file)).transpose().map(drop)
+    if let Some(first) = files.first()
+        && client.open_files().is_empty()
+    {
+        client.open(first)?;
+    }
+    Ok(())
 }
 
 /// With `exact`, only symbols of that very name matter.
@@ -156,10 +155,8 @@ pub async fn of_file(call: &Call<'_>, client: &Arc<Client>, file: &Path) -> Resu
         return Ok(Vec::new());
     }
     client.open(file)?;
-    let uri = path::to_uri(file);
-    let list =
-        value(&client.request(&Operation::DocumentSymbol.method(), json!({ "textDocument": { "uri": uri } })).await?);
-    Ok(decode(call, client, &uri, &list))
+    let list = value(&client.request(&Operation::DocumentSymbol.method(), about(file)).await?);
+    Ok(decode(call, client, &path::to_uri(file), &list))
 }
 
 fn decode(call: &Call, client: &Arc<Client>, uri: &str, list: &Value) -> Vec<Hit> {
@@ -173,9 +170,10 @@ fn decode(call: &Call, client: &Arc<Client>, uri: &str, list: &Value) -> Vec<Hit
     while let Some((item, container, depth)) = pending.pop() {
         malformed += usize::from(range_of(item).is_none() || !item["name"].is_string());
         if let Some(mut hit) = decode_item(&mut locator, client, uri, item) {
-            hit.symbol.iter_mut().for_each(|symbol| {
-                (symbol.depth, symbol.container) = (depth, symbol.container.take().or(container.map(name_text)))
-            });
+            if let Some(symbol) = &mut hit.symbol {
+                symbol.depth = depth;
+                symbol.container = symbol.container.take().or(container.map(name_text));
+            }
             hits.push(hit);
         }
         pending.extend(in_reverse(&item["children"]).map(|child| (child, Some(&item["name"]), depth + 1)));

@@ -36,7 +36,11 @@ impl Target {
     }
 
     pub fn params(&self) -> Value {
-        json!({ "textDocument": { "uri": path::to_uri(&self.file) }, "position": self.text.position(self.offset, self.client.encoding()) })
+        json!({ "textDocument": { "uri": path::to_uri(&self.file) }, "position": self.position() })
+    }
+
+    pub fn position(&self) -> lsp_types::Position {
+        self.text.position(self.offset, self.client.encoding())
     }
 
     pub fn name(&self) -> &str {
@@ -217,7 +221,7 @@ mod tests {
         match (find(&request, &text, &["//".to_owned()]), expected) {
             (Ok(found), Ok(expected)) => assert_eq!(text.point(found.offsets[0]).to_string(), expected, "{target}"),
             (Err(problem), Err(expected)) => {
-                assert!(problem.as_deref().unwrap_or("absent").contains(expected), "{problem:?}")
+                assert!(problem.as_deref().unwrap_or("absent").contains(expected), "{problem:?}");
             }
             (found, _) => panic!("{target}: {:?}", found.map(|found| found.offsets)),
         }

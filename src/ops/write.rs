@@ -68,7 +68,6 @@ async fn commit(call: &Call<'_>, steps: Vec<Step>) -> Result<()> {
         }
     }
     // A link and its file are one place in the queue, and taking it twice would never end.
-
     let links: Vec<_> = files.iter().filter(|file| file.is_symlink()).cloned().collect();
     for link in links {
         files.remove(&link);
@@ -82,10 +81,7 @@ async fn commit(call: &Call<'_>, steps: Vec<Step>) -> Result<()> {
     if !call.is_writing() && !call.is_current().await {
         return Err(changed());
     }
-    let (is_same, steps) = blocking(move || {
-        let is_same = |step: &Step| !matches!(step, Step::Write { path, before, .. } if std::fs::read(path).ok().as_ref() != Some(before));
-        (steps.iter().all(is_same), steps)
-    }).await;
+    let (is_same, steps) = blocking(move || (steps.iter().all(Step::still_applies), steps)).await;
     if !is_same {
         return Err(changed());
     }

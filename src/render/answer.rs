@@ -15,7 +15,7 @@ const MAX_APPLIED_DIFF_BYTES: usize = 4000;
 pub fn write(page: &mut Page, answer: Answer) {
     match answer {
         Answer::Places(listing) | Answer::Outline(listing) | Answer::Tree(_, listing) if listing.total == 0 => {
-            nothing(page)
+            nothing(page);
         }
         Answer::Nothing => nothing(page),
         Answer::Places(listing) => {
@@ -63,11 +63,9 @@ pub fn write(page: &mut Page, answer: Answer) {
                 count(actions.len(), if ambiguous { "matching action" } else { "action" })
             ));
             let shown: Vec<_> =
-                actions.iter().take_while(|(number, title, _)| page.row(format!("{number}. {title}"))).collect();
+                actions.iter().take_while(|action| page.row(format!("{}. {}", action.number, action.title))).collect();
             page.cut(shown.len(), actions.len(), "`line` narrows it.");
-            let listed =
-                shown.iter().map(|(number, title, kind)| json!({ "number": number, "title": title, "kind": kind }));
-            page.details.payload = Some(json!({ "actions": listed.collect::<Vec<_>>() }));
+            page.details.payload = Some(json!({ "actions": shown }));
         }
         Answer::Edit { title, files, applied } => edit(page, title, &files, applied),
         Answer::Capabilities { root, operations, tried } => {
@@ -178,8 +176,9 @@ fn by_file(page: &mut Page, listing: &Listing) {
 }
 
 fn context(page: &mut Page, context: &Context) {
-    page.lines.extend(context.hover.clone());
-    page.bytes += context.hover.as_ref().map_or(0, String::len);
+    if let Some(hover) = &context.hover {
+        page.line(hover);
+    }
     if !context.definitions.is_empty() {
         let places: Vec<_> = context.definitions.iter().map(|place| position(page, place)).collect();
         page.line(format!("Defined at {}", places.join(", ")));

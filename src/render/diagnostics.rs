@@ -28,7 +28,9 @@ pub fn describe(diagnostic: &Diagnostic, width: usize) -> String {
 /// "2 errors, 1 warning".
 pub fn tally<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>, adjective: &str) -> String {
     let mut counts = std::collections::BTreeMap::new();
-    diagnostics.for_each(|diagnostic| *counts.entry(diagnostic.severity).or_insert(0) += 1);
+    for diagnostic in diagnostics {
+        *counts.entry(diagnostic.severity).or_insert(0) += 1;
+    }
     counts
         .into_iter()
         .map(|(level, number)| count(number, &format!("{adjective}{}", severity(level))))
@@ -94,7 +96,9 @@ pub fn write(page: &mut Page, report: &Report) {
         listed.push(json!({ "path": page.path(file), "line": at.line, "character": at.character, "severity": diagnostic.severity, "message": message, "code": diagnostic.code }));
     }
     page.cut(listed.len(), all.len(), "`path` and `severity` narrow it, and `maxResults` shows more.");
-    unchecked(&report.unchecked, page.cwd).into_iter().for_each(|line| page.line(line));
+    for line in unchecked(&report.unchecked, page.cwd) {
+        page.line(line);
+    }
     page.details.diagnostics = Some(listed);
     let names: Vec<_> = report.unchecked.files().into_iter().take(50).map(|file| page.path(file)).collect();
     page.details.payload = Some(json!({ "checked": report.checked, "uncheckedCount": missed, "unchecked": names }));

@@ -66,7 +66,10 @@ impl Page<'_> {
     /// Adds it if there is room.
     fn row(&mut self, row: String) -> bool {
         let fits = self.bytes + row.len() < MAX_BYTES && self.line_count + row.lines().count() < MAX_LINES;
-        fits.then(|| self.line(row)).is_some()
+        if fits {
+            self.line(row);
+        }
+        fits
     }
 
     fn path(&self, file: &Path) -> String {

@@ -19,8 +19,7 @@ pub fn tools(read_only: bool) -> [Tool; 2] {
 }
 
 fn lsp(read_only: bool) -> Tool {
-    let operations: Vec<_> =
-        Operation::ALL.into_iter().filter(|operation| !(read_only && operation.writes())).collect();
+    let operations: Vec<_> = Operation::all().filter(|operation| !(read_only && operation.writes())).collect();
     let mut properties = json!({
         "operation": { "type": "string", "enum": operations },
         "path": { "type": "string" },

@@ -22,9 +22,9 @@ pub fn encode(body: &str) -> Vec<u8> {
 
 /// The next frame, or `None` at the end of the stream.
 pub fn read(input: &mut impl BufRead) -> io::Result<Option<Frame>> {
-    let mut length = None;
+    let (mut length, mut line) = (None, Vec::new());
     loop {
-        let mut line = Vec::new();
+        line.clear();
         while !line.ends_with(b"\n") {
             // Of an endless line only the end is kept, where a header may have begun.
             line.drain(..line.len().saturating_sub(MAX_LINE as usize));

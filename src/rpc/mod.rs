@@ -2,12 +2,12 @@
 
 pub mod frame;
 
-use std::collections::HashMap;
-use std::io::{BufReader, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::sync::{Arc, mpsc};
 
 use parking_lot::Mutex;
-use serde::Deserialize;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
@@ -45,7 +45,20 @@ pub enum Incoming {
     TooLarge(u64),
 }
 
-type Pending = HashMap<u64, oneshot::Sender<Result<Raw, Error>>>;
+const VERSION: &str = "2.0";
+
+/// A request, or with no id a notification.
+#[derive(Serialize)]
+struct Outgoing<'a> {
+    jsonrpc: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<u64>,
+    method: &'a str,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    params: &'a Value,
+}
+
+type Pending = FxHashMap<u64, oneshot::Sender<Result<Raw, Error>>>;
 
 /// A cheap handle on one conversation.
 #[derive(Clone)]
@@ -59,45 +72,41 @@ struct Shared {
 
 impl Connection {
     /// Writes from a thread of its own, so that a peer that does not read blocks nobody.
-    pub fn new(mut output: impl Write + Send + 'static) -> Self {
-        let (sender, messages) = mpsc::channel::<Vec<u8>>();
-        std::thread::spawn(move || messages.into_iter().try_for_each(|message| output.write_all(&message)));
-        Self(Arc::new(Shared { output: sender, requests: Mutex::new((0, Some(Pending::new()))) }))
+    pub fn new(output: impl Write + Send + 'static) -> Self {
+        let (sender, messages) = mpsc::channel();
+        std::thread::spawn(move || write_all(&messages, output));
+        Self(Arc::new(Shared { output: sender, requests: Mutex::new((0, Some(Pending::default()))) }))
     }
 
     /// Sends at once. Dropping the reply before it arrives cancels the request.
-    pub fn request(&self, method: &str, params: Value) -> Reply {
+    pub fn request(&self, method: &str, params: &Value) -> Reply {
         let (sender, receiver) = oneshot::channel();
         let mut requests = self.0.requests.lock();
         requests.0 += 1;
         let id = requests.0;
         if let Some(pending) = &mut requests.1 {
             pending.insert(id, sender);
-            self.send(json!({ "id": id, "method": method }), params);
+            self.send(&Outgoing { jsonrpc: VERSION, id: Some(id), method, params });
         }
         Reply { connection: self.clone(), id, receiver }
     }
 
     pub fn notify(&self, method: &str, params: Value) {
-        self.send(json!({ "method": method }), params);
+        self.send(&Outgoing { jsonrpc: VERSION, id: None, method, params: &params });
     }
 
     /// Answers a request; `None` says that the method is unknown.
     pub fn respond(&self, id: Value, result: Option<Value>) {
-        let message = match result {
-            Some(result) => json!({ "id": id, "result": result }),
-            None => json!({ "id": id, "error": { "code": -32601, "message": "method not found" } }),
-        };
-        self.send(message, Value::Null);
+        self.send(&match result {
+            Some(result) => json!({ "jsonrpc": VERSION, "id": id, "result": result }),
+            None => json!({ "jsonrpc": VERSION, "id": id, "error": { "code": -32601, "message": "method not found" } }),
+        });
     }
 
-    fn send(&self, mut message: Value, params: Value) {
-        message["jsonrpc"] = "2.0".into();
-        if !params.is_null() {
-            message["params"] = params;
-        }
+    fn send(&self, message: &impl Serialize) {
+        let body = serde_json::to_string(message).expect("it is made of JSON values");
         // A closed pipe shows on the reading side.
-        let _ = self.0.output.send(frame::encode(&message.to_string()));
+        let _ = self.0.output.send(frame::encode(&body));
     }
 
     /// Reads until the stream ends, and then fails every pending request.
@@ -106,7 +115,9 @@ impl Connection {
         while let Ok(Some(frame)) = frame::read(&mut input) {
             match frame {
                 Frame::Message(body) => {
-                    self.dispatch(&String::from_utf8_lossy(&body)).into_iter().for_each(&mut receive)
+                    if let Some(incoming) = self.dispatch(&String::from_utf8_lossy(&body)) {
+                        receive(incoming);
+                    }
                 }
                 Frame::Stray(line) => receive(Incoming::Stray(line)),
                 Frame::TooLarge(size) => {
@@ -158,6 +169,18 @@ impl Connection {
     }
 }
 
+/// Messages that have queued up meanwhile go out in one write.
+fn write_all(messages: &mpsc::Receiver<Vec<u8>>, output: impl Write) -> io::Result<()> {
+    let mut output = BufWriter::new(output);
+    for first in messages {
+        for message in std::iter::once(first).chain(messages.try_iter()) {
+            output.write_all(&message)?;
+        }
+        output.flush()?;
+    }
+    Ok(())
+}
+
 /// A request in flight.
 pub struct Reply {
     connection: Connection,
@@ -190,7 +213,7 @@ mod tests {
     #[tokio::test]
     async fn replies_find_their_requests_and_the_rest_fail() {
         let connection = Connection::new(std::io::sink());
-        let [first, second, third] = ["a", "b", "c"].map(|method| connection.request(method, Value::Null));
+        let [first, second, third] = ["a", "b", "c"].map(|method| connection.request(method, &Value::Null));
         let mut incoming = Vec::new();
         let input = stream(&[
             r#"{"id":2,"error":{"code":7,"message":"no"}}"#,
@@ -202,16 +225,16 @@ mod tests {
         assert_eq!(first.arrived().await.unwrap().get(), "null");
         assert_eq!(second.arrived().await.unwrap_err(), Error::Refused { code: 7, message: "no".into() });
         assert_eq!(third.arrived().await.unwrap_err(), Error::Closed);
-        assert_eq!(connection.request("late", Value::Null).arrived().await.unwrap_err(), Error::Closed);
+        assert_eq!(connection.request("late", &Value::Null).arrived().await.unwrap_err(), Error::Closed);
         assert!(matches!(incoming[..], [Incoming::Garbled(_), Incoming::Request { .. }]));
     }
 
     #[test]
     fn dropping_a_reply_cancels_it() {
         let (mut sent, output) = std::io::pipe().unwrap();
-        drop(Connection::new(output).request("slow", Value::Null));
+        drop(Connection::new(output).request("slow", &Value::Null));
         let mut text = String::new();
         sent.read_to_string(&mut text).unwrap();
-        assert!(text.ends_with(r#"{"method":"$/cancelRequest","jsonrpc":"2.0","params":{"id":1}}"#), "{text}");
+        assert!(text.ends_with(r#"{"jsonrpc":"2.0","method":"$/cancelRequest","params":{"id":1}}"#), "{text}");
     }
 }

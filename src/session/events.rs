@@ -22,7 +22,7 @@ impl Session {
         match Effect::of(tool, path.map(|path| project.resolve(path)), applies) {
             _ if !project.config.enabled => {}
             Effect::Reads(file) if project.config.auto_start != AutoStart::Lazy => {
-                self.in_background(async move { tracker.warm(&file).await })
+                self.in_background(async move { tracker.warm(&file).await });
             }
             Effect::Nothing | Effect::Reads(_) => {}
             effect => {
@@ -35,7 +35,7 @@ impl Session {
                     let this = self.clone();
                     self.in_background(async move { this.ask_about_config().await });
                 }
-                tracker.before(effect).await
+                tracker.before(effect).await;
             }
         }
     }

@@ -78,9 +78,10 @@ async fn evaluate(file: &Path, host: &dyn Host) -> Result<Value, String> {
     if !text.is_utf8() {
         return Err("it is not UTF-8 text".to_owned());
     }
-    match file.extension().is_some_and(|extension| extension == "json") {
-        true => config::jsonc(text.as_str()).map_err(|error| format!("it is not valid JSON: {error}")),
-        false => host.evaluate(file).await,
+    if file.extension().is_some_and(|extension| extension == "json") {
+        config::jsonc(text.as_str()).map_err(|error| format!("it is not valid JSON: {error}"))
+    } else {
+        host.evaluate(file).await
     }
 }
 

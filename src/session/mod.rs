@@ -74,7 +74,9 @@ impl Session {
         let trust = Arc::new(Trust::new(&options.place, options.trust, host.clone()));
         let Loaded { layers, problems, withheld } = loading::load(&options, &trust, &*host).await;
         let session = Arc::new(Self::new(registry, options, host, trust, layers, withheld));
-        problems.into_iter().chain(session.open_log().err()).for_each(|problem| session.warn_once(&problem));
+        for problem in problems.into_iter().chain(session.open_log().err()) {
+            session.warn_once(&problem);
+        }
         session.project().adopt();
         session.in_background(show_footer(
             Arc::downgrade(&session),
@@ -82,7 +84,9 @@ impl Session {
         ));
         if session.project().config.auto_start == AutoStart::Eager {
             let this = session.clone();
-            session.in_background(async move { drop(this.start_servers(None, Purpose::Warming).await) });
+            session.in_background(async move {
+                this.start_servers(None, Purpose::Warming).await;
+            });
         }
         session
     }
@@ -155,7 +159,9 @@ impl Session {
 
     async fn reload_config(&self) {
         let Loaded { layers, problems, withheld } = loading::load(&self.options, &self.trust, &*self.host).await;
-        problems.iter().for_each(|problem| self.warn_once(problem));
+        for problem in &problems {
+            self.warn_once(problem);
+        }
         let project =
             project(&layers, &self.options.place, &self.trust, &self.host, (self.registry.fleet.clone(), self.lease));
         project.adopt();

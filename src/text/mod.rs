@@ -171,9 +171,10 @@ impl Text {
     pub fn position(&self, offset: usize, encoding: Encoding) -> Position {
         let line = self.line_of(offset);
         let before = &self.body[self.index().starts[line]..offset];
-        let width = match self.index().ascii {
-            true => before.len(),
-            false => before.chars().map(|character| encoding.width(character)).sum(),
+        let width = if self.index().ascii {
+            before.len()
+        } else {
+            before.chars().map(|character| encoding.width(character)).sum()
         };
         Position::new(line as u32, width as u32)
     }

@@ -23,6 +23,10 @@ pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usi
     })
 }
 
+pub fn mentions(text: &str, name: &str) -> bool {
+    occurrences(text, name).next().is_some()
+}
+
 /// The word that holds or touches an offset; empty if there is none.
 pub fn word_at(text: &str, offset: usize) -> Range<usize> {
     text[..offset].trim_end_matches(is_word).len()..text.len() - text[offset..].trim_start_matches(is_word).len()
@@ -39,7 +43,9 @@ pub fn code_only(text: &str, comments: &[impl AsRef<str>]) -> String {
         let opener = comments.iter().map(AsRef::as_ref).find(|opener| rest.starts_with(opener.as_bytes()));
         if let Some(opener) = opener {
             let end = at + comment_length(rest, opener);
-            code[at..end].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            for byte in code[at..end].iter_mut().filter(|byte| **byte != b'\n') {
+                *byte = b' ';
+            }
             at = end;
         } else if let Some(length) = string_length(rest) {
             code[at + 1..at + length - 1].fill(b' ');

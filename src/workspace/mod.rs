@@ -11,7 +11,7 @@ pub mod watcher;
 
 use std::fs::{self, Metadata};
 use std::hash::{BuildHasher, RandomState};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -80,8 +80,18 @@ fn read_bytes(path: &Path, limit: u32) -> Result<Vec<u8>, Unreadable> {
         metadata if metadata.len() > limit.into() => {
             Err(Unreadable::TooLarge { size: metadata.len(), limit: limit.into() })
         }
-        _ => Some(fs::read(path)?).filter(|bytes| memchr::memchr(0, bytes).is_none()).ok_or(Unreadable::Binary),
+        _ => read_regular(path, limit),
     }
+}
+
+/// For what is known to be a regular file, which saves a look at it: opening a pipe would never end.
+fn read_regular(path: &Path, limit: u32) -> Result<Vec<u8>, Unreadable> {
+    let mut bytes = Vec::with_capacity(16 << 10);
+    let size = fs::File::open(path)?.take(u64::from(limit) + 1).read_to_end(&mut bytes)? as u64;
+    if size > limit.into() {
+        return Err(Unreadable::TooLarge { size, limit: limit.into() });
+    }
+    if memchr::memchr(0, &bytes).is_some() { Err(Unreadable::Binary) } else { Ok(bytes) }
 }
 
 /// Changes whenever a file does, as far as the file system's clock can tell.

@@ -18,6 +18,14 @@ pub enum Step {
 }
 
 impl Step {
+    /// False for a write whose file is no longer as it was planned on.
+    pub fn still_applies(&self) -> bool {
+        match self {
+            Self::Write { path, before, .. } => fs::read(path).is_ok_and(|now| now == *before),
+            _ => true,
+        }
+    }
+
     pub fn path(&self) -> &Path {
         match self {
             Self::Write { path, .. }
@@ -91,12 +99,16 @@ fn commit_with(steps: &[Step], mut write: impl FnMut(&mut File, &[u8]) -> io::Re
         Ok(())
     };
     let Err((path, error)) = attempt() else {
-        bins.iter().for_each(|bin| drop(fs::remove_dir_all(after_moves(bin, &undo))));
+        for bin in &bins {
+            let _ = fs::remove_dir_all(after_moves(bin, &undo));
+        }
         return Ok(());
     };
     let damaged = undo.iter().rev().filter_map(|undo| revert(undo).err()).collect();
     // Only an empty bin goes: one that still holds a file holds its only copy.
-    bins.iter().for_each(|bin| drop(fs::remove_dir(bin)));
+    for bin in &bins {
+        let _ = fs::remove_dir(bin);
+    }
     Err(Failed { path, error, damaged })
 }
 
@@ -189,7 +201,8 @@ mod tests {
                 room = room.checked_sub(bytes.len()).ok_or(io::ErrorKind::StorageFull)?;
                 Ok(())
             });
-            assert!(failed.is_err_and(|failed| failed.error.kind() == io::ErrorKind::StorageFull && failed.damaged.is_empty()));
+            let failed = failed.unwrap_err();
+            assert_eq!((failed.error.kind(), failed.damaged), (io::ErrorKind::StorageFull, Vec::new()));
             check(&folder, &FILES);
         }
     }

@@ -45,28 +45,34 @@ impl Visible {
 
     /// The visible files below a folder, sorted; `None` if there are more than `limit`.
     pub fn files(&mut self, top: &Path, limit: usize) -> Option<Vec<PathBuf>> {
-        let (mut files, mut pending) = (Vec::new(), vec![top.to_owned()]);
-        while let Some(folder) = pending.pop() {
-            let Some(rules) = self.rules(&folder) else { continue };
-            for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-                match entry.file_type() {
-                    Ok(kind) if kind.is_dir() => pending.push(entry.path()),
-                    Ok(kind) if kind.is_file() && !self.hides(&rules, &entry.path(), false) => files.push(entry.path()),
-                    _ => {}
-                }
-            }
-            if files.len() > limit {
-                return None;
+        let mut files = Vec::new();
+        self.collect(top, limit, &mut files)?;
+        Some(files)
+    }
+
+    /// Going by name in each folder sorts the whole, at a fraction of the cost of comparing paths.
+    fn collect(&mut self, folder: &Path, limit: usize, files: &mut Vec<PathBuf>) -> Option<()> {
+        let Some(rules) = self.rules(folder) else { return Some(()) };
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut entries: Vec<_> =
+            entries.filter_map(|entry| Some((entry.file_name(), entry.file_type().ok()?))).collect();
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for (name, kind) in entries {
+            let path = path::child(folder, &name);
+            if kind.is_dir() {
+                self.collect(&path, limit, files)?;
+            } else if kind.is_file() && !self.hides(&rules, &path, false) {
+                files.push(path);
             }
         }
-        files.sort();
-        Some(files)
+        (files.len() <= limit).then_some(())
     }
 
     fn hides(&self, rules: &[Arc<Gitignore>], path: &Path, is_folder: bool) -> bool {
         let verdict = rules.iter().rev().map(|rules| rules.matched(path, is_folder)).find(|verdict| !verdict.is_none());
         verdict.is_some_and(|verdict| verdict.is_ignore())
-            || path.strip_prefix(&self.base).is_ok_and(|relative| self.exclude.is_match(relative))
+            || !self.exclude.is_empty()
+                && path.strip_prefix(&self.base).is_ok_and(|relative| self.exclude.is_match(relative))
     }
 
     fn rules(&mut self, folder: &Path) -> Rules {

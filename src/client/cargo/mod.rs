@@ -40,7 +40,9 @@ struct Attempt {
 
 impl Runs {
     pub fn abort(&mut self) {
-        self.latest.take().inspect(|attempt| attempt.task.abort());
+        if let Some(attempt) = self.latest.take() {
+            attempt.task.abort();
+        }
     }
 
     /// Whether any of the files is one that the compiler reads, such as by `include_str!`.
@@ -112,7 +114,9 @@ impl Client {
             let mut runs = self.cargo.lock();
             runs.layout = Some(layout.clone());
             let (changed, last_began) = (std::mem::take(&mut runs.changed), runs.began.replace(SystemTime::now()));
-            runs.sound.iter().for_each(|run| run.discard_backdated(&changed, last_began));
+            for run in &runs.sound {
+                run.discard_backdated(&changed, last_began);
+            }
         }
         let this = self.clone();
         let finished = command::check(&self.launch, &layout, move |line| {

@@ -51,9 +51,10 @@ impl Run {
             }
         }
         if !finished.status.success() {
-            run.failure = Some(match run.crates.iter().any(|root| run.broken.contains(root)) {
-                false => failed(finished),
-                true => Status::Error.because("cargo stopped at errors in another crate, before it got to this one."),
+            run.failure = Some(if run.crates.iter().any(|root| run.broken.contains(root)) {
+                Status::Error.because("cargo stopped at errors in another crate, before it got to this one.")
+            } else {
+                failed(finished)
             });
         }
         if let Some(failure) = run.failure.clone().filter(|_| found.is_empty() && run.inputs.is_empty()) {
@@ -100,7 +101,9 @@ impl Run {
         let is_backdated =
             |file: &&PathBuf| fs::metadata(file).and_then(|metadata| metadata.modified()).ok() < last_began;
         let outputs = changed.iter().filter(is_backdated).filter_map(|file| self.inputs.get(file));
-        outputs.flatten().for_each(|output| drop(fs::remove_file(output)));
+        for output in outputs.flatten() {
+            let _ = fs::remove_file(output);
+        }
     }
 }
 

@@ -3,9 +3,11 @@
 mod go;
 mod python;
 mod script;
+mod stack;
 
 use std::path::Path;
 
+pub use self::stack::with_stack;
 use crate::config::Languages;
 
 /// Languages whose files can depend on each other.
@@ -71,33 +73,36 @@ impl Family {
     }
 }
 
-/// The spans of `code` between line ends that are outside all brackets. `None` if the brackets do not balance.
-fn logical_lines(code: &str) -> Option<Vec<std::ops::Range<usize>>> {
-    let (mut lines, mut start, mut depth) = (Vec::new(), 0, 0usize);
-    for (at, byte) in code.bytes().enumerate() {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
-            b'\n' if depth == 0 && !code[start..at].trim_end_matches('\r').ends_with('\\') => {
-                lines.push(start..at);
-                start = at + 1;
-            }
-            _ => {}
-        }
-    }
-    lines.push(start..code.len());
-    lines.retain(|line| !code[line.clone()].trim().is_empty());
-    (depth == 0).then_some(lines)
+/// Each byte, with the number of brackets that are open before it.
+fn with_depths(code: &str) -> impl Iterator<Item = (u8, i32)> {
+    code.bytes().scan(0, |depth, byte| {
+        let before = *depth;
+        *depth += i32::from(matches!(byte, b'(' | b'[' | b'{')) - i32::from(matches!(byte, b')' | b']' | b'}'));
+        Some((byte, before))
+    })
 }
 
 /// The offsets of a byte where it stands outside all brackets.
 fn outside_brackets(code: &str, wanted: u8) -> impl Iterator<Item = usize> {
-    let mut depth = 0;
-    code.bytes().enumerate().filter_map(move |(at, byte)| {
-        let is_outside = depth == 0;
-        depth += i32::from(matches!(byte, b'(' | b'[' | b'{')) - i32::from(matches!(byte, b')' | b']' | b'}'));
-        (is_outside && byte == wanted).then_some(at)
-    })
+    with_depths(code).enumerate().filter_map(move |(at, found)| (found == (wanted, 0)).then_some(at))
+}
+
+/// The spans of `code` between line ends that are outside all brackets. `None` if the brackets do not balance.
+fn logical_lines(code: &str) -> Option<Vec<std::ops::Range<usize>>> {
+    let ended = format!("{code}\n");
+    let depths = || with_depths(&ended).map(|(_, depth)| depth);
+    if depths().any(i32::is_negative) || depths().last() != Some(0) {
+        return None;
+    }
+    let is_continued = |end: usize| end < code.len() && code[..end].trim_end_matches('\r').ends_with('\\');
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for end in outside_brackets(&ended, b'\n').filter(|&end| !is_continued(end)) {
+        if !code[start..end].trim().is_empty() {
+            lines.push(start..end);
+        }
+        start = end + 1;
+    }
+    Some(lines)
 }
 
 fn owned_words(text: &str) -> Vec<String> {

@@ -99,10 +99,13 @@ fn items(lines: &[Line]) -> Vec<Item> {
 
 fn item(surface: String, mut names: Vec<String>, is_star: bool) -> Item {
     names.retain(|name| !["as", "in", "_"].contains(&&**name));
-    let span = match names.iter().any(|name| name == "__getattr__") || surface.contains("__all__") {
-        true => Span::Module,
-        false if is_star => Span::Star,
-        false => Span::Names,
+    let decides_exports = names.iter().any(|name| name == "__getattr__") || surface.contains("__all__");
+    let span = if decides_exports {
+        Span::Module
+    } else if is_star {
+        Span::Star
+    } else {
+        Span::Names
     };
     // Under another name, a module's users no longer mention its own.
     Item { takes_module: surface.contains(" as "), binds: names.clone(), exports: names, span, surface }

@@ -12,29 +12,21 @@ use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType};
 use oxc_syntax::scope::ScopeFlags;
 
-use super::{Item, Span, owned_words};
-use crate::text::words::{occurrences, words};
+use super::{Item, Span, owned_words, with_depths, with_stack};
+use crate::text::words::{mentions, words};
 
-/// The parser and the walk recurse, and running out of stack would end pi.
+/// The parser and the walk recurse.
 const MAX_BYTES: usize = 2 << 20;
 const MAX_NESTING: i32 = 500;
-const STACK: usize = 1 << 30;
+const STACK_A_BYTE: usize = 512;
 
 pub fn outline(file: &Path, text: &str) -> Option<Vec<Item>> {
-    let mut depths = text.bytes().scan(0, |depth, byte| {
-        *depth += i32::from(matches!(byte, b'(' | b'[' | b'{')) - i32::from(matches!(byte, b')' | b']' | b'}'));
-        Some(*depth)
-    });
-    if text.len() > MAX_BYTES || depths.any(|depth| depth > MAX_NESTING) {
+    if text.len() > MAX_BYTES || with_depths(text).any(|(_, depth)| depth > MAX_NESTING) {
         return None;
     }
     let kind = SourceType::from_path(file).unwrap_or(SourceType::tsx());
     let kind = if kind.is_javascript() { kind.with_jsx(true) } else { kind };
-    // Only the pages that are used cost anything.
-    let stack = (text.len() * 512).clamp(4 << 20, STACK);
-    std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, || parse(kind, text)).ok()?.join().ok()?
-    })
+    with_stack(text.len() * STACK_A_BYTE, || parse(kind, text))?
 }
 
 fn parse(kind: SourceType, text: &str) -> Option<Vec<Item>> {
@@ -57,7 +49,11 @@ fn parse(kind: SourceType, text: &str) -> Option<Vec<Item>> {
     if !parsed.program.body.iter().any(Statement::is_module_declaration) {
         // A script's declarations are globals, unless it is CommonJS.
         let is_common_js = kind.is_javascript() && (text.contains("require(") || text.contains("exports"));
-        items.iter_mut().filter(|_| !is_common_js).for_each(|item| item.exports.clone_from(&item.binds));
+        if !is_common_js {
+            for item in &mut items {
+                item.exports.clone_from(&item.binds);
+            }
+        }
     }
     let directives = text.lines().filter(|line| line.trim_start().starts_with("/// <reference"));
     items.extend(directives.map(|line| Item { surface: line.to_owned(), span: Span::Everywhere, ..Item::default() }));
@@ -132,7 +128,7 @@ fn items_of(statement: &Statement, text: &str, surface: String) -> Vec<Item> {
         | Statement::TSNamespaceExportDeclaration(_) => item.span = Span::Everywhere,
         _ => match statement.as_declaration() {
             Some(declaration) => item.binds = names(declaration),
-            None if occurrences(&item.surface, "exports").next().is_some() => item.span = Span::Module,
+            None if mentions(&item.surface, "exports") => item.span = Span::Module,
             // `if (!x) throw` narrows x for the declarations after it.
             None if matches!(statement, Statement::IfStatement(_)) => item.binds = owned_words(&item.surface),
             // `f.cache = 1` and `assert(x)` change the types of f and x.

@@ -60,13 +60,14 @@ impl Session {
         let (project, mut results) = (self.project(), Vec::new());
         for client in self.registry.fleet.stop(self.lease, id).await {
             let (launch, files) = (&client.launch, client.open_files());
-            results.push(match restart {
-                true => self.start_one(launch, &files, Purpose::Answering).await,
-                false => Ok(format!(
+            results.push(if restart {
+                self.start_one(launch, &files, Purpose::Answering).await
+            } else {
+                Ok(format!(
                     "Stopped {} in {}. It starts again when it is needed.",
                     launch.id,
                     project.display(launch.root())
-                )),
+                ))
             });
         }
         lines(results, &format!("{} running.", id.map_or("No server is".to_owned(), |id| format!("{id} is not"))))
@@ -163,21 +164,21 @@ impl Session {
             match word {
                 "on" => {
                     (settings.after_edit, settings.at_end) =
-                        (true, if settings.at_end == AtEnd::Off { AtEnd::Advisory } else { settings.at_end })
+                        (true, if settings.at_end == AtEnd::Off { AtEnd::Advisory } else { settings.at_end });
                 }
                 "off" => (settings.after_edit, settings.at_end) = (false, AtEnd::Off),
                 "autofix" => settings.at_end = AtEnd::Autofix,
                 "advisory" => settings.at_end = AtEnd::Advisory,
                 "scope" => {
                     settings.scope = serde_json::from_value(json!(words.next()))
-                        .map_err(|_| bad("scope is touched, dependents or workspace."))?
+                        .map_err(|_| bad("scope is touched, dependents or workspace."))?;
                 }
                 "max" => {
                     settings.max = words
                         .next()
                         .and_then(|max| max.parse().ok())
                         .filter(|max| *max > 0)
-                        .ok_or_else(|| bad("max is a whole number from 1."))?
+                        .ok_or_else(|| bad("max is a whole number from 1."))?;
                 }
                 _ => {
                     return Err(unknown(

@@ -75,7 +75,7 @@ impl Session {
         format!("{heading}{}{sources}", table(&["SETTING", "FROM", "VALUE"], &rows, width))
     }
 
-    /// How many of the project's files each language has.
+    /// The project's files by language.
     pub(in crate::session) async fn census(&self) -> BTreeMap<String, Vec<std::path::PathBuf>> {
         let project = self.project();
         blocking(move || {
@@ -84,10 +84,9 @@ impl Session {
                 (!project.place.home.starts_with(cwd)).then(|| project.visible().files(cwd, MAX_FILES)).flatten();
             let mut census: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for file in files.into_iter().flatten() {
-                project
-                    .languages
-                    .of(&file)
-                    .inspect(|language| census.entry(language.id.clone()).or_default().push(file.clone()));
+                if let Some(language) = project.languages.of(&file) {
+                    census.entry(language.id.clone()).or_default().push(file);
+                }
             }
             census
         })
@@ -148,20 +147,10 @@ impl Session {
         let row = |(crate::fleet::Process { client, last_fault }, bytes): (&crate::fleet::Process, u64)| {
             let end = client.end();
             let state = match &end {
-                Some(end) => {
-                    if end.is_fault {
-                        "crashed"
-                    } else {
-                        "stopped"
-                    }
-                }
-                None => {
-                    if client.activity().is_some() {
-                        "busy"
-                    } else {
-                        "ready"
-                    }
-                }
+                Some(end) if end.is_fault => "crashed",
+                Some(_) => "stopped",
+                None if client.activity().is_some() => "busy",
+                None => "ready",
             };
             let fault = end.as_ref().filter(|end| end.is_fault).map(|end| &end.failure).or(last_fault.as_ref());
             let progress = client.activity().filter(|_| end.is_none()).into_iter();

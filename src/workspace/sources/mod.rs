@@ -11,13 +11,15 @@ use self::spool::{Copy, Spool};
 use self::word_filter::{Word, WordFilter};
 use super::visible::Visible;
 use super::watcher::{Feed, Kind};
-use super::{ANY_SIZE, read_bytes};
+use super::{ANY_SIZE, read_bytes, read_regular};
 use crate::config::Languages;
 use crate::path;
 use crate::text::{Text, words};
 
 /// A folder with more files than this is no project.
 pub const MAX_FILES: usize = 200_000;
+/// Reading more than this would cost more than the false ones among them do.
+const FEW_CANDIDATES: usize = 100;
 
 pub struct Sources {
     top: PathBuf,
@@ -33,6 +35,12 @@ pub struct Sources {
 struct File {
     words: WordFilter,
     copy: Option<Copy>,
+}
+
+impl File {
+    fn new(bytes: &[u8], spool: &mut Spool) -> Self {
+        Self { words: WordFilter::new(&String::from_utf8_lossy(bytes)), copy: spool.keep(bytes) }
+    }
 }
 
 /// What a file was before a change.
@@ -74,19 +82,13 @@ impl Sources {
     fn list(&mut self) -> Option<()> {
         let mut files = self.visible.files(&self.top, MAX_FILES)?;
         files.retain(|file| self.languages.is_code(file));
-        self.files.retain(|file, _| files.binary_search(file).is_ok());
-        for file in files {
-            if !self.files.contains_key(&file) {
-                self.store(&file, read_bytes(&file, ANY_SIZE).ok());
-            }
-        }
+        let mut known = std::mem::take(&mut self.files);
+        let entry = |path: PathBuf| {
+            let read = || Some(File::new(&read_regular(&path, ANY_SIZE).ok()?, &mut self.spool));
+            known.remove(&path).or_else(read).map(|file| (path, file))
+        };
+        self.files = files.into_iter().filter_map(entry).collect();
         Some(())
-    }
-
-    fn store(&mut self, path: &Path, bytes: Option<Vec<u8>>) {
-        let Some(bytes) = bytes else { return drop(self.files.remove(path)) };
-        let file = File { words: WordFilter::new(&String::from_utf8_lossy(&bytes)), copy: self.spool.keep(&bytes) };
-        self.files.insert(path.to_owned(), file);
     }
 
     /// Catches up with the disk.
@@ -112,7 +114,10 @@ impl Sources {
                 None if change.kind == Kind::Created => Before::Absent,
                 _ => Before::Unknown,
             };
-            self.store(&path, bytes);
+            match bytes {
+                Some(bytes) => self.files.insert(path.clone(), File::new(&bytes, &mut self.spool)),
+                None => self.files.remove(&path),
+            };
             self.edits.code.entry(path).or_insert(before);
         }
         if rules_changed {
@@ -156,9 +161,16 @@ impl Sources {
         self.files.iter().filter(move |(_, file)| may_hold(file)).map(|(path, _)| path)
     }
 
+    /// The candidates for one name that pass a test. Where they are few, those that do not hold it are left out.
+    pub fn likely(&self, name: &str, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let files: Vec<_> = self.candidates([name]).filter(|file| is_wanted(file)).collect();
+        let are_few = files.len() <= FEW_CANDIDATES;
+        files.into_iter().filter(|file| !are_few || self.mentions(file, name)).cloned().collect()
+    }
+
     /// Whether a file holds a name as a whole word.
     pub fn mentions(&self, path: &Path, name: &str) -> bool {
-        self.text(path).is_some_and(|text| words::occurrences(text.as_str(), name).next().is_some())
+        self.text(path).is_some_and(|text| words::mentions(text.as_str(), name))
     }
 }
 

@@ -1,16 +1,23 @@
 //! A Bloom filter of a file's words, at two bytes a distinct word.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashSet;
 
 use crate::text::words::words;
 
-const BITS_A_WORD: usize = 16;
-const PROBES: u64 = 6;
+const WORDS_A_BLOCK: usize = 4;
+
+/// Two blocks of a filter, and four bits in each. Every file is asked, so asking must take no division and few branches.
+#[derive(Clone, Copy)]
+pub struct Word([Probe; 2]);
 
 #[derive(Clone, Copy)]
-pub struct Word(u64);
+struct Probe {
+    /// A fraction of the filter's length, of which `u32::MAX` is the whole.
+    place: u32,
+    bits: u64,
+}
 
 impl Word {
     /// A name that is several words, such as `my-module`, stands for its longest.
@@ -19,11 +26,20 @@ impl Word {
     }
 
     fn whole(word: &str) -> Self {
-        Self(BuildHasherDefault::<DefaultHasher>::default().hash_one(word))
+        let mut hasher = DefaultHasher::new();
+        word.hash(&mut hasher);
+        Self([0, 1].map(|salt| {
+            hasher.write_u8(salt);
+            let hash = hasher.finish();
+            let bits = (0..4).fold(0, |bits, turn| bits | 1 << ((hash >> (6 * turn)) % 64));
+            Probe { place: (hash >> 32) as u32, bits }
+        }))
     }
+}
 
-    fn bits(self, size: usize) -> impl Iterator<Item = usize> {
-        (0..PROBES).map(move |probe| ((self.0 >> 32) + probe * (self.0 & 0xffff_ffff | 1)) as usize % size)
+impl Probe {
+    fn block(self, blocks: usize) -> usize {
+        ((u64::from(self.place) * blocks as u64) >> 32) as usize
     }
 }
 
@@ -31,19 +47,21 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
     words(text).flat_map(|word| word.split('$'))
 }
 
-pub struct WordFilter(Box<[u8]>);
+pub struct WordFilter(Box<[u64]>);
 
 impl WordFilter {
     pub fn new(text: &str) -> Self {
         let distinct: FxHashSet<&str> = parts(text).collect();
-        let mut filter = vec![0; distinct.len() * BITS_A_WORD / 8 + 9].into_boxed_slice();
-        let size = filter.len() * 8;
-        distinct.iter().flat_map(|word| Word::whole(word).bits(size)).for_each(|bit| filter[bit / 8] |= 1 << (bit % 8));
+        let blocks = distinct.len() / WORDS_A_BLOCK + 2;
+        let mut filter = vec![0; blocks].into_boxed_slice();
+        for probe in distinct.iter().flat_map(|word| Word::whole(word).0) {
+            filter[probe.block(blocks)] |= probe.bits;
+        }
         Self(filter)
     }
 
     pub fn may_hold(&self, word: Word) -> bool {
-        word.bits(self.0.len() * 8).all(|bit| self.0[bit / 8] & (1 << (bit % 8)) != 0)
+        word.0.iter().all(|probe| self.0[probe.block(self.0.len())] & probe.bits == probe.bits)
     }
 }
 

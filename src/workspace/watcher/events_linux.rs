@@ -53,6 +53,10 @@ impl Events {
         }
     }
 
+    pub fn is_quiet(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.queue) == Ok(0)
+    }
+
     /// The paths that something happened to, or `None` if events were lost.
     pub fn drain(&mut self) -> Option<BTreeSet<PathBuf>> {
         let mut buffer = [MaybeUninit::uninit(); 16 << 10];

@@ -80,6 +80,11 @@ impl Events {
 
     pub fn unwatch(&mut self, _folder: &Path) {}
 
+    /// An event may be on its way.
+    pub fn is_quiet(&self) -> bool {
+        false
+    }
+
     /// The paths that something happened to, or `None` if events were lost.
     pub fn drain(&mut self) -> Option<BTreeSet<PathBuf>> {
         let leave_cookie = |root: &PathBuf| {

@@ -87,6 +87,12 @@ impl Feed {
         shared.feeds.get_mut(&self.id).map(|(_, pending)| std::mem::take(pending)).unwrap_or_default()
     }
 
+    /// Whether `take` would certainly give nothing. It never blocks.
+    pub fn is_quiet(&self) -> bool {
+        let has_taken_all = |shared: &Shared| shared.feeds.get(&self.id).is_some_and(|(_, pending)| pending.is_empty());
+        self.watcher.0.try_lock().is_some_and(|shared| has_taken_all(&shared) && shared.tree.is_quiet())
+    }
+
     /// Whether the root has more files than are watched.
     pub fn is_partial(&self) -> bool {
         let shared = self.watcher.0.lock();
@@ -135,12 +141,27 @@ mod tests {
         check(&feed, &folder, &["Changed node_modules"]);
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_feed_is_quiet_only_once_it_has_taken_every_change() {
+        let (folder, watcher) = (Folder::new(&[("a", "1")]), Arc::new(Watcher::default()));
+        let feeds = [(); 2].map(|()| watcher.feed(&folder.path));
+        let quiet = || feeds.each_ref().map(Feed::is_quiet);
+        assert_eq!(quiet(), [true, true]);
+        folder.write("a", "2");
+        assert_eq!(quiet(), [false, false]);
+        check(&feeds[0], &folder, &["Changed a"]);
+        assert_eq!(quiet(), [true, false]);
+    }
+
     #[test]
     fn an_overflow_loses_nothing() {
         let folder = Folder::new(&[("gone", "1"), ("kept", "1"), ("x", ""), ("y", "")]);
         let feed = Arc::new(Watcher::default()).feed(&folder.path);
         let mut noisy = ["x", "y"].map(|name| fs::File::create(folder.at(name)).unwrap());
-        (0..20_000).for_each(|turn| std::io::Write::write_all(&mut noisy[turn % 2], b"1").unwrap());
+        for turn in 0..20_000 {
+            std::io::Write::write_all(&mut noisy[turn % 2], b"1").unwrap();
+        }
         fs::remove_file(folder.at("gone")).unwrap();
         folder.write("kept", "2");
         folder.write("new/a", "1");

@@ -34,8 +34,23 @@ pub struct Tree {
 struct Folder {
     identity: u64,
     listed: SystemTime,
-    /// A file has a stamp only once it has been looked at, so listing a folder costs no call per file.
-    files: HashMap<Box<OsStr>, Option<Stamp>>,
+    /// The files that were listed, as the components of one path: most folders never change, and this is all that they cost.
+    names: PathBuf,
+    /// Takes the names over at the first change. A file has a stamp only once it has been looked at.
+    files: Files,
+}
+
+type Files = HashMap<Box<OsStr>, Option<Stamp>>;
+
+impl Folder {
+    fn files(&mut self) -> &mut Files {
+        self.files.extend(std::mem::take(&mut self.names).iter().map(|name| (name.into(), None)));
+        &mut self.files
+    }
+
+    fn names(&self) -> impl Iterator<Item = &OsStr> {
+        self.names.iter().chain(self.files.keys().map(Box::as_ref))
+    }
 }
 
 impl Tree {
@@ -46,9 +61,9 @@ impl Tree {
         let is_needed = |folder: &PathBuf| roots.iter().any(|root| folder.starts_with(root));
         let known = self.folders.keys().chain(&self.package_lists).chain(&self.cut);
         for folder in known.filter(|folder| !is_needed(folder)).cloned().collect::<Vec<_>>() {
-            self.drop_folder(&folder);
+            let dropped = self.drop_folder(&folder).map_or(0, |listing| listing.names().count() + 1);
+            self.entries = self.entries.saturating_sub(dropped);
         }
-        self.entries = self.folders.values().map(|folder| folder.files.len() + 1).sum();
         self.roots = roots;
         if let Some(events) = &mut self.events
             && (self.roots.is_empty() || events.set_roots(&self.roots).is_err())
@@ -62,11 +77,25 @@ impl Tree {
         self.cut.iter().any(|folder| folder.starts_with(root))
     }
 
+    /// Whether it is certain, at no cost, that catching up would find nothing.
+    pub fn is_quiet(&self) -> bool {
+        self.events.as_ref().is_some_and(Events::is_quiet)
+            && self.roots.iter().all(|root| self.folders.contains_key(root))
+    }
+
     pub fn catch_up(&mut self) -> Vec<(PathBuf, Change)> {
         self.found = Some(Vec::new());
         match self.events.as_mut().and_then(Events::drain) {
-            Some(paths) => paths.iter().for_each(|path| self.look_at(path)),
-            None => self.folders.keys().cloned().collect::<Vec<_>>().iter().for_each(|folder| self.compare(folder)),
+            Some(paths) => {
+                for path in &paths {
+                    self.look_at(path);
+                }
+            }
+            None => {
+                for folder in self.folders.keys().cloned().collect::<Vec<_>>() {
+                    self.compare(&folder);
+                }
+            }
         }
         self.list_new_roots();
         self.found.take().unwrap_or_default()
@@ -78,13 +107,15 @@ impl Tree {
         }
     }
 
-    fn note(&mut self, path: &Path, kind: Kind, is_folder: bool) {
+    fn note(&mut self, path: impl FnOnce() -> PathBuf, kind: Kind, is_folder: bool) {
         match kind {
             Kind::Created => self.entries += 1,
             Kind::Deleted => self.entries = self.entries.saturating_sub(1),
             Kind::Changed => {}
         }
-        self.found.iter_mut().for_each(|found| found.push((path.to_owned(), Change { kind, is_folder })));
+        if let Some(found) = &mut self.found {
+            found.push((path(), Change { kind, is_folder }));
+        }
     }
 
     /// Something happened to this very name.
@@ -93,7 +124,8 @@ impl Tree {
         if self.package_lists.contains(parent) {
             if !folders::is_cache(path) {
                 let is_scope = path::name(parent).starts_with('@');
-                self.note(if is_scope { path::folder(parent) } else { parent }, Kind::Changed, true);
+                let list = if is_scope { path::folder(parent) } else { parent };
+                self.note(|| list.to_owned(), Kind::Changed, true);
             }
             return;
         }
@@ -111,14 +143,14 @@ impl Tree {
     fn set_file(&mut self, file: &Path, metadata: Option<&Metadata>) {
         let (Some(folder), Some(name)) = (self.folders.get_mut(path::folder(file)), file.file_name()) else { return };
         let kind = match metadata {
-            Some(metadata) => match folder.files.insert(name.into(), Some(Stamp::new(metadata))) {
+            Some(metadata) => match folder.files().insert(name.into(), Some(Stamp::new(metadata))) {
                 Some(_) => Kind::Changed,
                 None => Kind::Created,
             },
-            None if folder.files.remove(name).is_some() => Kind::Deleted,
+            None if folder.files().remove(name).is_some() => Kind::Deleted,
             None => return,
         };
-        self.note(file, kind, false);
+        self.note(|| file.to_owned(), kind, false);
     }
 
     /// Adds a folder and all below it, nearest first, so that the limit cuts the deepest.
@@ -140,18 +172,18 @@ impl Tree {
             let Ok(metadata) = fs::metadata(&folder) else { continue };
             // The watch comes first, so that nothing falls between it and the listing.
             self.watch(&folder);
-            self.note(&folder, Kind::Created, true);
-            let mut listing =
-                Folder { identity: identity(&metadata), listed: SystemTime::now(), files: HashMap::new() };
+            self.note(|| folder.clone(), Kind::Created, true);
+            let (identity, listed) = (identity(&metadata), SystemTime::now());
+            let mut listing = Folder { identity, listed, names: PathBuf::new(), files: Files::new() };
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     pending.push_back(entry.path());
                 } else {
-                    listing.files.insert(entry.file_name().into(), None);
-                    self.note(&entry.path(), Kind::Created, false);
+                    listing.names.push(entry.file_name());
+                    self.note(|| entry.path(), Kind::Created, false);
                 }
             }
-            listing.files.shrink_to_fit();
+            listing.names.shrink_to_fit();
             self.folders.insert(folder, listing);
         }
     }
@@ -160,7 +192,7 @@ impl Tree {
         for list in folders::package_lists(dependencies) {
             self.watch(&list);
             if self.package_lists.insert(list.clone()) {
-                self.note(&list, Kind::Changed, true);
+                self.note(|| list, Kind::Changed, true);
             }
         }
     }
@@ -178,15 +210,17 @@ impl Tree {
         let folders = self.folders.range::<Path, _>(from).map(|(folder, _)| folder).take_while(is_below);
         let lists = self.package_lists.range::<Path, _>(from).take_while(is_below);
         for folder in folders.chain(lists).cloned().collect::<Vec<_>>() {
-            for name in self.drop_folder(&folder).into_iter().flat_map(|listing| listing.files.into_keys()) {
-                self.note(&folder.join(&*name), Kind::Deleted, false);
+            for name in self.drop_folder(&folder).iter().flat_map(Folder::names) {
+                self.note(|| folder.join(name), Kind::Deleted, false);
             }
-            self.note(&folder, Kind::Deleted, true);
+            self.note(|| folder, Kind::Deleted, true);
         }
     }
 
     fn drop_folder(&mut self, folder: &Path) -> Option<Folder> {
-        self.events.iter_mut().for_each(|events| events.unwatch(folder));
+        if let Some(events) = &mut self.events {
+            events.unwatch(folder);
+        }
         self.package_lists.remove(folder);
         self.cut.remove(folder);
         self.folders.remove(folder)
@@ -198,7 +232,7 @@ impl Tree {
         if !fs::metadata(folder).is_ok_and(|metadata| metadata.is_dir() && identity(&metadata) == known.identity) {
             return self.look_at(folder);
         }
-        let mut gone: BTreeSet<_> = known.files.keys().cloned().collect();
+        let mut gone: BTreeSet<_> = known.files().keys().cloned().collect();
         let (mut changed, mut below) = (Vec::new(), Vec::new());
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let Ok(metadata) = entry.metadata() else { continue };
@@ -215,9 +249,15 @@ impl Tree {
             changed.extend((!same).then(|| (entry.path(), metadata)));
         }
         self.watch(folder);
-        gone.iter().for_each(|name| self.set_file(&folder.join(&**name), None));
-        changed.iter().for_each(|(file, metadata)| self.set_file(file, Some(metadata)));
+        for name in &gone {
+            self.set_file(&folder.join(&**name), None);
+        }
+        for (file, metadata) in &changed {
+            self.set_file(file, Some(metadata));
+        }
         below.retain(|folder| !self.folders.contains_key(folder) && !self.cut.contains(folder));
-        below.iter().for_each(|folder| self.list(folder));
+        for folder in &below {
+            self.list(folder);
+        }
     }
 }
