@@ -21,8 +21,9 @@ export function registerFeedback(pi: ExtensionAPI, link: Link): void {
 
   pi.on("tool_call", async ({ toolCallId, toolName, input }) => {
     const { path, apply } = input as { path?: unknown; apply?: unknown };
+    if (!link.session?.hasEffect(toolName, apply === true)) return;
     // An error here would block the tool.
-    await link.session?.beforeTool(toolCallId, toolName, typeof path === "string" ? path : undefined, apply === true).catch(() => undefined);
+    await link.session.beforeTool(toolCallId, toolName, typeof path === "string" ? path : undefined, apply === true).catch(() => undefined);
   });
 
   pi.on("tool_result", async ({ toolCallId, content, structuredContent }, ctx) => {

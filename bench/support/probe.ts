@@ -1,30 +1,19 @@
 // A pi extension that measures from the inside, where the pipe to the driver adds nothing. It is
 // loaded first, so the span of a call holds every other extension's hooks.
-import fs from "node:fs";
 import v8 from "node:v8";
 import vm from "node:vm";
-
-const SCHEDULER = "/proc/thread-self/schedstat";
-
-/** How long this thread has been ready to run with no core free for it, in all. */
-function starvation() {
-  if (!fs.existsSync(SCHEDULER)) return () => 0;
-  const [file, bytes] = [fs.openSync(SCHEDULER, "r"), Buffer.alloc(80)];
-  return () => Number(bytes.toString("latin1", 0, fs.readSync(file, bytes, 0, bytes.length, 0)).split(" ")[1]) / 1e6;
-}
 
 export default function probe(pi) {
   const began = new Map();
   const spans = [];
-  const starvedMs = starvation();
-  const clock = () => ({ at: performance.now(), starved: starvedMs() });
+  const clock = () => ({ at: performance.now(), idle: performance.nodeTiming.idleTime });
   let ticker;
   let last = clock();
   let longest = { stallMs: 0, wallMs: 0 };
   const tick = () => {
     const now = clock();
     const wallMs = now.at - last.at;
-    longest = { stallMs: Math.max(longest.stallMs, wallMs - (now.starved - last.starved)), wallMs: Math.max(longest.wallMs, wallMs) };
+    longest = { stallMs: Math.max(longest.stallMs, wallMs - (now.idle - last.idle)), wallMs: Math.max(longest.wallMs, wallMs) };
     last = now;
   };
 

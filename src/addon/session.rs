@@ -135,6 +135,12 @@ impl Session {
         self.inner.begin_batch(ids);
     }
 
+    /// Whether a call needs `beforeTool`, which costs a trip to another thread.
+    #[napi(catch_unwind)]
+    pub fn has_effect(&self, tool: String, applies: bool) -> bool {
+        session::Session::has_effect(&tool, applies)
+    }
+
     #[napi]
     pub async fn before_tool(&self, id: String, tool: String, path: Option<String>, applies: bool) {
         self.inner.before_tool(&id, &tool, path.as_deref(), applies).await;

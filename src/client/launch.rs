@@ -35,9 +35,10 @@ pub struct Caveat {
 /// Launches are equal when a process started for one serves the other.
 impl PartialEq for Launch {
     fn eq(&self, other: &Self) -> bool {
-        self.is_for(&other.id, other.root())
-            && (&self.program.argv, &self.server, &self.cargo) == (&other.program.argv, &other.server, &other.cargo)
-            && (self.limits, &self.languages) == (other.limits, &other.languages)
+        std::ptr::eq(self, other)
+            || self.is_for(&other.id, other.root())
+                && (&self.program.argv, &self.server, &self.cargo) == (&other.program.argv, &other.server, &other.cargo)
+                && (self.limits, &self.languages) == (other.limits, &other.languages)
     }
 }
 

@@ -122,10 +122,16 @@ impl Tracker {
         self.ledger().claims.waited += began.elapsed();
     }
 
+    /// False only if `after` would have nothing to do. It never blocks, since pi's own thread asks.
+    pub fn may_report(&self) -> bool {
+        self.conversation.ledger.try_lock().is_none_or(|ledger| ledger.is_report_due())
+    }
+
     /// The report for the end of a batch, within what is left of `waitMs`.
     pub async fn after(&self) -> Option<Report> {
         let settings = self.settings();
         let Closed { waited, has_named } = self.ledger().close_claims()?;
+        self.project.forget_routes();
         let this = self.clone();
         // It goes on behind a report that cannot wait for it.
         let intake = tokio::spawn(async move { this.intake().await });

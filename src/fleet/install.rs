@@ -34,6 +34,7 @@ impl Project {
             changed.send_replace(());
         });
         let outcome = outcome.await;
+        self.forget_routes();
         activity.send_replace(());
         outcome
     }

@@ -156,8 +156,7 @@ impl Launcher<'_> {
                     .map(|own| format!("its own TypeScript {}", own.field("version"))),
             );
             let own = own.filter(|_| self.trusted).and_then(|own| own.native_tsc());
-            let tsc = own
-                .or_else(|| self.project.bundled_tsc.get_or_init(|| place.bundled("typescript")?.native_tsc()).clone());
+            let tsc = own.or_else(|| place.bundled("typescript")?.native_tsc());
             return tsc.map(|tsc| words(&[&tsc])).ok_or_else(|| self.missing(name));
         }
 

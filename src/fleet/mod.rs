@@ -6,6 +6,7 @@ mod install;
 mod launcher;
 mod project;
 mod registry;
+mod routes;
 mod routing;
 mod trust;
 

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
 use globset::GlobSet;
-use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
+use super::routes::Routes;
 use super::{Fleet, Host, InUse, Lease, Place, Process, Trust};
 use crate::client::{Client, Launch};
 use crate::config::{self, Config, Languages};
@@ -43,8 +43,7 @@ pub struct Project {
     exclude: GlobSet,
     sources: Mutex<Option<Shared<BoxFuture<'static, SharedSources>>>>,
     pub(super) memory: Mutex<Memory>,
-    /// The native TypeScript server that comes with this package.
-    pub(super) bundled_tsc: OnceCell<Option<PathBuf>>,
+    pub(super) routes: Mutex<Routes>,
     /// Held while a server is installed.
     pub(super) installing: tokio::sync::Mutex<()>,
 }
@@ -77,7 +76,7 @@ impl Project {
     ) -> Self {
         let languages = Arc::new(Languages::new(&config.language_ids));
         let exclude = config::globs(&config.exclude).unwrap_or_default();
-        let (sources, memory, bundled_tsc, installing) = Default::default();
+        let (sources, memory, routes, installing) = Default::default();
         Self {
             place,
             config,
@@ -90,7 +89,7 @@ impl Project {
             exclude,
             sources,
             memory,
-            bundled_tsc,
+            routes,
             installing,
         }
     }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::anchors::Anchors;
 use super::launcher::{Launcher, Prepared};
+use super::routes::Key;
 use super::{Project, Purpose};
 use crate::client::{Caveat, Launch};
 use crate::config::{Command, Diagnostics, Function, Server, Toolchain};
@@ -92,13 +93,6 @@ impl Project {
         })
     }
 
-    /// The root that the working directory cuts a launch's project off from.
-    pub fn cut_off(&self, launch: &Launch) -> Option<PathBuf> {
-        let inside = launch.root().join("file");
-        let bounds = Bounds::new(&inside, &self.place.cwd, &self.place.home);
-        bounds.cut_off(&launch.server.root_markers).filter(|_| launch.server.root_dir.is_none()).map(Path::to_owned)
-    }
-
     pub fn require_enabled(&self) -> Result<()> {
         let hint = "That comes from `enabled: false` in a config file, PI_LSP=off or --lsp-disable.";
         if self.config.enabled {
@@ -132,7 +126,6 @@ impl Project {
         Ok((answering, beside))
     }
 
-    /// The first that can run. Where trust would give a better answer, the user is asked.
     async fn choose(&self, file: &Path, claimants: Vec<Claimant<'_>>, purpose: Purpose) -> Result<Arc<Launch>> {
         let led = self.memory.lock().led.get(file).cloned();
         if let Some(launch) = led.filter(|launch| claimants.iter().any(|(id, _)| *id == launch.id)) {
@@ -142,10 +135,29 @@ impl Project {
         let beside_dependencies =
             folders::dependencies_around(file, &self.place.cwd).map(|folder| folder.with_file_name(&*path::name(file)));
         let file = beside_dependencies.as_deref().unwrap_or(file);
+        let language = self.languages.of(file).map(|language| language.id.as_str()).unwrap_or_default();
+        let find = self.first_able(file, language, &claimants, purpose);
+        match claimants.first() {
+            // A function may go by anything.
+            Some((id, _)) if claimants.iter().all(|(_, server)| server.root_dir.is_none()) => {
+                let (language, first_claimant) = (language.to_owned(), (*id).to_owned());
+                self.remembered(Key { folder: path::folder(file).to_owned(), language, first_claimant }, find).await
+            }
+            _ => find.await,
+        }
+    }
 
+    /// The first that can run. Where trust would give a better answer, the user is asked.
+    async fn first_able(
+        &self,
+        file: &Path,
+        language: &str,
+        claimants: &[Claimant<'_>],
+        purpose: Purpose,
+    ) -> Result<Arc<Launch>> {
         let mut failures: Vec<Failure> = Vec::new();
         let mut fallback = None;
-        for &(id, server) in &claimants {
+        for &(id, server) in claimants {
             match self.launch(file, id, server, purpose).await {
                 Ok(launch) => match self.older_typescript(file, &launch).await {
                     None => return Ok(Arc::new(launch)),
@@ -157,7 +169,6 @@ impl Project {
             }
         }
         fallback.map(Arc::new).ok_or_else(|| {
-            let language = self.languages.of(file).map(|language| language.id.as_str()).unwrap_or_default();
             let most_useful = failures.iter().find(|failure| failure.status == Status::Untrusted).or(failures.first());
             most_useful.cloned().unwrap_or_else(|| no_server(&format!("No server answers for {language} files.")))
         })

@@ -1,5 +1,6 @@
 //! What pi's events mean for feedback and warming. Each gives the text to show, if any.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +16,11 @@ impl Session {
     /// An assistant message with these tool calls is complete.
     pub fn begin_batch(&self, ids: Vec<String>) {
         self.batch(|batch| batch.begin(ids));
+    }
+
+    /// Whether `before_tool` would do anything.
+    pub fn has_effect(tool: &str, applies: bool) -> bool {
+        Effect::of(tool, Some(PathBuf::new()), applies) != Effect::Nothing
     }
 
     pub async fn before_tool(self: &Arc<Self>, id: &str, tool: &str, path: Option<&str>, applies: bool) {
@@ -40,9 +46,9 @@ impl Session {
         }
     }
 
-    /// Whether this result is the one to carry its batch's report.
+    /// Whether this result is the one to carry its batch's report, and there may be one.
     pub fn is_last_result(&self, id: &str) -> bool {
-        self.batch(|batch| batch.result(id))
+        self.batch(|batch| batch.result(id)) && self.tracker().may_report()
     }
 
     pub fn call_ended(&self, id: &str) {
@@ -51,7 +57,7 @@ impl Session {
 
     /// Whether the turn's batch ended with no result to carry its report.
     pub fn is_report_due(&self) -> bool {
-        self.batch(Batch::end)
+        self.batch(Batch::end) && self.tracker().may_report()
     }
 
     /// The report for a batch that has ended. `id` is for `cancel`.

@@ -113,7 +113,11 @@ impl Ledger {
         self.claims.is_open = false;
         let closed =
             Closed { waited: std::mem::take(&mut self.claims.waited), has_named: !self.claims.named.is_empty() };
-        (!self.claims.is_empty() || self.news.is_awaited || self.has_left(|finding| !finding.told)).then_some(closed)
+        self.is_report_due().then_some(closed)
+    }
+
+    pub fn is_report_due(&self) -> bool {
+        !self.claims.is_empty() || self.news.is_awaited || self.has_left(|finding| !finding.told)
     }
 
     /// The files that are known to have been changed, or to be about to.

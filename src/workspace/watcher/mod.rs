@@ -40,6 +40,8 @@ struct Shared {
     /// Each feed's root, and what it has yet to take.
     feeds: HashMap<u64, (PathBuf, Changes)>,
     last_id: u64,
+    /// Rises with each change, and when the roots do.
+    revision: u64,
 }
 
 /// The changes since it was made or last taken from, under its own root and every other that is watched.
@@ -59,15 +61,22 @@ impl Watcher {
         shared.set_roots();
         Feed { watcher: self.clone(), id }
     }
+
+    /// A number that is the same only while nothing that is watched has changed. `None` if it would take a wait to know.
+    pub fn quiet_revision(&self) -> Option<u64> {
+        self.0.try_lock().filter(|shared| shared.tree.is_quiet()).map(|shared| shared.revision)
+    }
 }
 
 impl Shared {
     fn set_roots(&mut self) {
+        self.revision += 1;
         self.tree.set_roots(self.feeds.values().map(|(root, _)| root.clone()).collect());
     }
 
     fn catch_up(&mut self) {
         for (path, change) in self.tree.catch_up() {
+            self.revision += 1;
             for (_, pending) in self.feeds.values_mut() {
                 let kind = match (pending.get(&path).map(|earlier| earlier.kind), change.kind) {
                     (Some(Kind::Created), Kind::Changed) => Kind::Created,
@@ -147,11 +156,13 @@ mod tests {
         let (folder, watcher) = (Folder::new(&[("a", "1")]), Arc::new(Watcher::default()));
         let feeds = [(); 2].map(|()| watcher.feed(&folder.path));
         let quiet = || feeds.each_ref().map(Feed::is_quiet);
-        assert_eq!(quiet(), [true, true]);
+        let first = watcher.quiet_revision();
+        assert_eq!((quiet(), watcher.quiet_revision()), ([true, true], first));
         folder.write("a", "2");
-        assert_eq!(quiet(), [false, false]);
+        assert_eq!((quiet(), watcher.quiet_revision()), ([false, false], None));
         check(&feeds[0], &folder, &["Changed a"]);
         assert_eq!(quiet(), [true, false]);
+        assert!(first.is_some() && watcher.quiet_revision() > first);
     }
 
     #[test]
