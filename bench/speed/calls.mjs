@@ -28,7 +28,7 @@ async function timeCalls({ language, size, repeats, coldStarts }, print) {
     ...warmUp(edits(project)),
     ...repeat(repeats, ...edits(project)),
     ...warmUp([workspaceCheck]),
-    ...repeat(5, workspaceCheck),
+    ...repeat(size > 2000 ? 5 : repeats, workspaceCheck),
   ]);
   const laps = await race(project, steps);
   for (let start = 1; start < coldStarts; start++) laps.get(FIRST).push(...(await race(project, steps.slice(0, 1))).get(FIRST));

@@ -82,6 +82,7 @@ export async function large() {
   const project = withIgnoredFiles(20_000);
   const [small, big] = [await atRest(withIgnoredFiles(2000)), await atRest(project)];
   return [
+    await firstAnswer(project),
     ...(await barrier(project)),
     figure("a shell command that changes nothing adds", big.shell.addedMs, " ms", 5, versus(big.shell)),
     figure("the addon's memory at 20,000 + 200,000 files", big.addonMb, " MB", 30),
@@ -91,24 +92,31 @@ export async function large() {
   ];
 }
 
-/** An upper bound: all that a hover takes beyond the server's time and pi's own for a call. */
+/** An upper bound: all that a call which sends no request takes, beyond the same in pi alone for a tool that does nothing. */
 async function barrier(project) {
   const opening = project.modules.slice(0, 200).map((file) => lsp("documentSymbol", { path: file }, /step/));
-  const hovers = (name) => repeat(40, { ...hover(project), name }, { ...NOTHING, name: `nothing, ${name}` });
-  const cases = ["1 open document", "200 open documents"];
-  const steps = await record(project, [hover(project), ...hovers(cases[0]), ...opening, ...hovers(cases[1])]);
   const limited = ["sh", "-c", 'ulimit -n 256 && exec "$0" "$@"', process.execPath];
   const figures = [];
   for (const [suffix, runtime] of [["", undefined], [", ulimit -n 256", limited]]) {
-    const laps = await race(project, steps, { runtime });
-    for (const name of cases) {
-      const [call, floor] = [summary(laps.get(name)), summary(laps.get(`nothing, ${name}`))];
-      figures.push(figure(`barrier, ${name}${suffix}`, call.addedMs - floor.ms, " ms", 1, `${versus(call)}, and ${brief(floor.ms)} ms of pi's`));
-    }
-    const first = summary(laps.get("hover"));
-    if (!runtime) figures.push(figure("first answer at 20,000 + 200,000 files", first.ms / first.bareMs, "x", 1.15, versus(first)));
+    await withBoth(project, async (pi, bare) => {
+      const time = async (name) => {
+        const laps = [];
+        for (const step of repeat(60, lsp("capabilities", { path: project.user }, /hover/))) laps.push({ ...(await take(pi, step)), bareMs: (await take(bare, NOTHING)).ms });
+        figures.push(figure(`barrier, ${name}${suffix}`, summary(laps).addedMs, " ms", 1, versus(summary(laps))));
+      };
+      await time("1 open document");
+      for (const step of opening) await take(pi, step);
+      await time("200 open documents");
+    }, { runtime });
   }
   return figures;
+}
+
+async function firstAnswer(project) {
+  const [steps, laps] = [await record(project, [hover(project)]), []];
+  for (let start = 0; start < 5; start++) laps.push(...(await race(project, steps)).get("hover"));
+  const first = summary(laps);
+  return figure("first answer at 20,000 + 200,000 files", first.ms / first.bareMs, "x", 1.15, versus(first));
 }
 
 /** After some real work: the cost of a shell command, the memory that is held, and the CPU used while idle. */

@@ -25,13 +25,13 @@ static REGISTRY: Lazy<Arc<Registry>> = Lazy::new(|| {
     Arc::default()
 });
 
-#[cfg(not(test))]
-#[napi_derive::module_init]
+#[cfg_attr(not(test), napi_derive::module_init)]
 fn use_a_small_runtime() {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
     // The default has a thread for each core, which costs start-up time and memory. Ours only pass messages.
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_name("pi-lspconfig").enable_time().build();
-    if let Ok(runtime) = runtime {
+    runtime.worker_threads(2).thread_name("pi-lspconfig").enable_time();
+    crate::feedback::use_deep_stacks(&mut runtime);
+    if let Ok(runtime) = runtime.build() {
         napi::bindgen_prelude::create_custom_tokio_runtime(runtime);
     }
 }

@@ -151,7 +151,7 @@ pub(super) fn check_server(id: &str, server: &Server) -> Result<(), String> {
         Ready::Log(pattern) | Ready::ProgressEnd(pattern) | Ready::Notification(pattern) => Some(pattern),
         _ => None,
     };
-    let contents = server.root_markers.iter().chain(&server.untrusted.refuse_if).filter_map(|marker| match marker {
+    let contents = server.markers().filter_map(|marker| match marker {
         Marker::Containing { containing, .. } => Some(containing),
         Marker::Name(_) => None,
     });

@@ -55,6 +55,11 @@ pub struct Server {
 }
 
 impl Server {
+    /// Every file that has a say in where and whether it runs.
+    pub fn markers(&self) -> impl Iterator<Item = &Marker> {
+        self.root_markers.iter().chain(&self.untrusted.refuse_if)
+    }
+
     /// Whether it is a catalog entry that nobody has run.
     pub fn is_untried(&self, id: &str) -> bool {
         self.tried.is_none() && super::in_catalog(id)

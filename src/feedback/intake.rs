@@ -110,8 +110,7 @@ impl Tracker {
     /// Whether code has changed on disk that the ledger does not know of yet.
     pub(super) async fn is_disturbed(&self) -> bool {
         let named = self.ledger().claims.named.clone();
-        let is_edited = self.project.sources(|sources| sources.edited().next().is_some()).await;
-        is_edited.unwrap_or_else(|| named.iter().any(|(file, before)| has_changed(file, before)))
+        self.project.has_edits().await.unwrap_or_else(|| named.iter().any(|(file, before)| has_changed(file, before)))
     }
 }
 

@@ -26,6 +26,7 @@ use tokio::time::timeout;
 pub use self::batch::{Batch, Effect};
 use self::ledger::{Closed, Ledger};
 pub use self::ledger::{Finding, Report};
+pub use self::outline::use_deep_stacks;
 use crate::config::{AtEnd, Feedback, milliseconds};
 use crate::fleet::{Project, Purpose};
 use crate::workspace::sources::Before;
@@ -130,12 +131,17 @@ impl Tracker {
     /// The report for the end of a batch, within what is left of `waitMs`.
     pub async fn after(&self) -> Option<Report> {
         let settings = self.settings();
-        let Closed { waited, has_named } = self.ledger().close_claims()?;
-        self.project.forget_routes();
+        let Closed { waited, named, anything } = self.ledger().close_claims()?;
+        if anything {
+            self.project.forget_routes();
+        }
+        if settings.is_on() {
+            self.give_head_start(&named);
+        }
         let this = self.clone();
         // It goes on behind a report that cannot wait for it.
         let intake = tokio::spawn(async move { this.intake().await });
-        if !settings.after_edit || !has_named && !self.project.is_indexed() {
+        if !settings.after_edit || named.is_empty() && !self.project.is_indexed() {
             return None;
         }
         let judged = async {
@@ -152,6 +158,16 @@ impl Tracker {
         };
         let _ = timeout(milliseconds(settings.wait_ms).saturating_sub(waited), judged).await;
         self.update(|ledger| ledger.take_report(|file| self.project.languages.is_code(file)))
+    }
+
+    /// Tells running servers of changed files now, so that they work while the dependents are looked for.
+    fn give_head_start(&self, files: &[PathBuf]) {
+        for client in self.project.live_clients() {
+            if files.iter().any(|file| file.starts_with(client.launch.root()) && client.launch.language(file).is_some())
+            {
+                tokio::spawn(async move { client.sync().await });
+            }
+        }
     }
 
     /// Starts a code file's server, and learns the file's errors, while the model thinks.

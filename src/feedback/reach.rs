@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::outline::{Family, Item, Span, with_stack};
+use super::outline::{Family, Item, Span};
 use crate::config::Languages;
 use crate::path;
 use crate::text::words::words;
@@ -41,9 +41,7 @@ pub fn dependents(sources: &Sources, languages: &Languages, changes: &BTreeMap<P
         }
         search.spread()
     };
-    // One deep stack for the whole search saves a thread for each file that is parsed.
-    let search = |family| with_stack(0, || of_family(family)).unwrap_or_else(|| of_family(family));
-    families.into_iter().flat_map(search).filter(|file| !changes.contains_key(file)).collect()
+    families.into_iter().flat_map(of_family).filter(|file| !changes.contains_key(file)).collect()
 }
 
 /// Something that other files may depend on has changed.

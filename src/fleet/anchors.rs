@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
-use crate::config::is_glob;
+use crate::config::{Marker, Server, is_glob};
 use crate::path;
 
 /// Sorted files that one server loads together.
@@ -47,8 +47,7 @@ impl<'a> Anchors<'a> {
     pub fn new(project: &'a Project, language: &str) -> Self {
         let (cwd, claimants) = (&project.place.cwd, project.config.claimants(language));
         let servers = || claimants.iter().map(|(_, server)| *server);
-        let markers = servers().flat_map(|server| server.root_markers.iter().chain(&server.untrusted.refuse_if));
-        let markers = markers.map(|marker| marker.name()).chain([".git", "node_modules"]).collect();
+        let markers = servers().flat_map(Server::markers).map(Marker::name).chain([".git", "node_modules"]).collect();
         let goes_by_markers = servers().all(|server| server.root_dir.is_none()) && !project.place.home.starts_with(cwd);
         Self { cwd, markers: goes_by_markers.then_some(markers), by_folder: HashMap::new() }
     }

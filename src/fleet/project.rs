@@ -186,7 +186,8 @@ impl Project {
     pub fn close(&self) {
         self.memory.lock().is_closed = true;
         let index = self.sources.lock().replace(std::future::ready(None).boxed().shared());
-        tokio::task::spawn_blocking(move || drop(index));
+        let routes = std::mem::take(&mut *self.routes.lock());
+        tokio::task::spawn_blocking(move || drop((index, routes)));
     }
 
     /// Runs `work` on the project's code as it is now. `None` if there is too much of it.
@@ -200,6 +201,17 @@ impl Project {
             })
             .await,
         )
+    }
+
+    /// Whether the code has changed since its edits were last taken. `None` if there is too much of it.
+    pub async fn has_edits(&self) -> Option<bool> {
+        let has_edits = |sources: &Sources| sources.edited().next().is_some();
+        let at_once =
+            self.index().await?.try_lock().filter(|sources| sources.is_fresh()).map(|sources| has_edits(&sources));
+        match at_once {
+            Some(_) => at_once,
+            None => self.sources(move |sources| has_edits(sources)).await,
+        }
     }
 
     /// Notes that a server's answer named a file, so that it also answers for that file if no project does.

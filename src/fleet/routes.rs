@@ -7,8 +7,10 @@ use std::sync::{Arc, Weak};
 
 use super::Project;
 use crate::client::{Client, Launch};
+use crate::config::{Marker, Server};
 use crate::failure::Result;
 use crate::workspace::roots::Bounds;
+use crate::workspace::watcher::{Change, Feed, Kind};
 
 /// Files of one language in one folder have one route for each list of claimants, which its first stands for.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,17 +22,24 @@ pub(super) struct Key {
 
 #[derive(Default)]
 pub(super) struct Routes {
-    /// The watcher's, when these were found.
+    feed: Option<Feed>,
+    /// Rises each time that they are forgotten.
     revision: u64,
     clients: HashMap<Key, Weak<Client>>,
     /// By server id and root.
     cuts: HashMap<(String, PathBuf), Option<PathBuf>>,
 }
 
+impl Routes {
+    fn forget(&mut self) {
+        *self = Self { feed: self.feed.take(), revision: self.revision + 1, ..Self::default() };
+    }
+}
+
 impl Project {
     /// For what the watcher cannot see, such as a program that a command has put on PATH.
     pub fn forget_routes(&self) {
-        *self.routes.lock() = Routes::default();
+        self.routes.lock().forget();
     }
 
     /// The route that is kept for a key, or else the one that `find` gives.
@@ -68,11 +77,22 @@ impl Project {
 
     /// `None` while the watcher may have changes that it has not looked at.
     fn with_routes<T>(&self, work: impl FnOnce(&mut Routes) -> T) -> Option<T> {
-        let revision = self.fleet.surroundings.watcher.quiet_revision()?;
         let mut routes = self.routes.lock();
-        if routes.revision != revision {
-            *routes = Routes { revision, ..Routes::default() };
+        if routes.feed.is_none() {
+            routes.feed = self.fleet.surroundings.watcher.try_listen();
+        }
+        if routes.feed.as_ref()?.try_take()?.iter().any(|(file, change)| self.may_reroute(file, *change)) {
+            routes.forget();
         }
         Some(work(&mut routes))
+    }
+
+    /// Anything can but an edit of code, unless a marker goes by that file's text.
+    fn may_reroute(&self, file: &Path, change: Change) -> bool {
+        let is_it = |marker: &Marker| matches!(marker, Marker::Containing { file: name, .. } if file.ends_with(name));
+        change.kind != Kind::Changed
+            || !self.languages.is_code(file)
+            || change.is_folder
+            || self.config.servers.values().flat_map(Server::markers).any(is_it)
     }
 }

@@ -98,7 +98,7 @@ impl Locator {
     }
 }
 
-/// Decodes locations or links one by one, so that a bad one costs only itself.
+/// Decodes locations or links. A bad one costs only itself.
 pub fn hits(call: &Call, client: &Arc<Client>, raw: &Raw) -> Vec<Hit> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
@@ -109,10 +109,13 @@ pub fn hits(call: &Call, client: &Arc<Client>, raw: &Raw) -> Vec<Hit> {
         range: Range,
         target_range: Option<Range>,
     }
-    let list: Vec<&RawValue> =
-        serde_json::from_str::<Option<_>>(raw.get()).unwrap_or_else(|_| Some(vec![&**raw])).unwrap_or_default();
-    let decoded: Vec<Wire> = list.iter().filter_map(|item| serde_json::from_str(item.get()).ok()).collect();
-    note_malformed(call, client, list.len() - decoded.len());
+    let decoded: Vec<Wire> = serde_json::from_str(raw.get()).unwrap_or_else(|_| {
+        let list = serde_json::from_str::<Option<Vec<&RawValue>>>(raw.get());
+        let list = list.unwrap_or_else(|_| Some(vec![&**raw])).unwrap_or_default();
+        let decoded: Vec<_> = list.iter().filter_map(|item| serde_json::from_str(item.get()).ok()).collect();
+        note_malformed(call, client, list.len() - decoded.len());
+        decoded
+    });
     let mut locator = Locator::default();
     decoded
         .iter()

@@ -70,8 +70,8 @@ pub struct Claims {
 pub struct Closed {
     /// How much of `waitMs` it has used.
     pub waited: Duration,
-    /// Some call of it named its file.
-    pub has_named: bool,
+    pub named: Vec<PathBuf>,
+    pub anything: bool,
 }
 
 impl Claims {
@@ -111,8 +111,11 @@ impl Ledger {
     /// Ends a batch. `None` if there can be nothing to report.
     pub fn close_claims(&mut self) -> Option<Closed> {
         self.claims.is_open = false;
-        let closed =
-            Closed { waited: std::mem::take(&mut self.claims.waited), has_named: !self.claims.named.is_empty() };
+        let closed = Closed {
+            waited: std::mem::take(&mut self.claims.waited),
+            named: self.claims.named.keys().cloned().collect(),
+            anything: self.claims.anything,
+        };
         self.is_report_due().then_some(closed)
     }
 

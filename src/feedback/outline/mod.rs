@@ -7,7 +7,7 @@ mod stack;
 
 use std::path::Path;
 
-pub use self::stack::with_stack;
+pub use self::stack::use_deep_stacks;
 use crate::config::Languages;
 
 /// Languages whose files can depend on each other.

@@ -12,7 +12,8 @@ use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType};
 use oxc_syntax::scope::ScopeFlags;
 
-use super::{Item, Span, owned_words, with_depths, with_stack};
+use super::stack::with_stack;
+use super::{Item, Span, owned_words, with_depths};
 use crate::text::words::{mentions, words};
 
 /// The parser and the walk recurse.

@@ -91,6 +91,11 @@ impl Sources {
         Some(())
     }
 
+    /// Whether `refresh` would certainly find nothing. It never blocks.
+    pub fn is_fresh(&self) -> bool {
+        self.feed.is_quiet()
+    }
+
     /// Catches up with the disk.
     pub fn refresh(&mut self) {
         let mut changes = self.feed.take();

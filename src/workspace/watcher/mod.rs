@@ -38,10 +38,8 @@ pub struct Watcher(Mutex<Shared>);
 struct Shared {
     tree: Tree,
     /// Each feed's root, and what it has yet to take.
-    feeds: HashMap<u64, (PathBuf, Changes)>,
+    feeds: HashMap<u64, (Option<PathBuf>, Changes)>,
     last_id: u64,
-    /// Rises with each change, and when the roots do.
-    revision: u64,
 }
 
 /// The changes since it was made or last taken from, under its own root and every other that is watched.
@@ -55,28 +53,34 @@ impl Watcher {
     pub fn feed(self: &Arc<Self>, root: &Path) -> Feed {
         let mut shared = self.0.lock();
         shared.catch_up();
-        shared.last_id += 1;
-        let id = shared.last_id;
-        shared.feeds.insert(id, (root.to_owned(), Changes::new()));
+        let id = shared.add_feed(Some(root.to_owned()));
         shared.set_roots();
         Feed { watcher: self.clone(), id }
     }
 
-    /// A number that is the same only while nothing that is watched has changed. `None` if it would take a wait to know.
-    pub fn quiet_revision(&self) -> Option<u64> {
-        self.0.try_lock().filter(|shared| shared.tree.is_quiet()).map(|shared| shared.revision)
+    /// A feed with no root of its own. `None` if making one would take a wait.
+    pub fn try_listen(self: &Arc<Self>) -> Option<Feed> {
+        Some(Feed { id: self.0.try_lock()?.add_feed(None), watcher: self.clone() })
     }
 }
 
 impl Shared {
+    fn add_feed(&mut self, root: Option<PathBuf>) -> u64 {
+        self.last_id += 1;
+        self.feeds.insert(self.last_id, (root, Changes::new()));
+        self.last_id
+    }
+
+    fn take(&mut self, id: u64) -> Changes {
+        self.feeds.get_mut(&id).map(|(_, pending)| std::mem::take(pending)).unwrap_or_default()
+    }
+
     fn set_roots(&mut self) {
-        self.revision += 1;
-        self.tree.set_roots(self.feeds.values().map(|(root, _)| root.clone()).collect());
+        self.tree.set_roots(self.feeds.values().filter_map(|(root, _)| root.clone()).collect());
     }
 
     fn catch_up(&mut self) {
         for (path, change) in self.tree.catch_up() {
-            self.revision += 1;
             for (_, pending) in self.feeds.values_mut() {
                 let kind = match (pending.get(&path).map(|earlier| earlier.kind), change.kind) {
                     (Some(Kind::Created), Kind::Changed) => Kind::Created,
@@ -93,7 +97,12 @@ impl Feed {
     pub fn take(&self) -> Changes {
         let mut shared = self.watcher.0.lock();
         shared.catch_up();
-        shared.feeds.get_mut(&self.id).map(|(_, pending)| std::mem::take(pending)).unwrap_or_default()
+        shared.take(self.id)
+    }
+
+    /// `None` if catching up would take a wait.
+    pub fn try_take(&self) -> Option<Changes> {
+        self.watcher.0.try_lock().filter(|shared| shared.tree.is_quiet()).map(|mut shared| shared.take(self.id))
     }
 
     /// Whether `take` would certainly give nothing. It never blocks.
@@ -105,7 +114,11 @@ impl Feed {
     /// Whether the root has more files than are watched.
     pub fn is_partial(&self) -> bool {
         let shared = self.watcher.0.lock();
-        shared.feeds.get(&self.id).is_some_and(|(root, _)| shared.tree.is_cut_below(root))
+        shared
+            .feeds
+            .get(&self.id)
+            .and_then(|(root, _)| root.as_ref())
+            .is_some_and(|root| shared.tree.is_cut_below(root))
     }
 }
 
@@ -156,13 +169,13 @@ mod tests {
         let (folder, watcher) = (Folder::new(&[("a", "1")]), Arc::new(Watcher::default()));
         let feeds = [(); 2].map(|()| watcher.feed(&folder.path));
         let quiet = || feeds.each_ref().map(Feed::is_quiet);
-        let first = watcher.quiet_revision();
-        assert_eq!((quiet(), watcher.quiet_revision()), ([true, true], first));
+        let listener = watcher.try_listen().unwrap();
+        let heard = || listener.try_take().map(|changes| changes.len());
+        assert_eq!((quiet(), heard()), ([true, true], Some(0)));
         folder.write("a", "2");
-        assert_eq!((quiet(), watcher.quiet_revision()), ([false, false], None));
+        assert_eq!((quiet(), heard()), ([false, false], None));
         check(&feeds[0], &folder, &["Changed a"]);
-        assert_eq!(quiet(), [true, false]);
-        assert!(first.is_some() && watcher.quiet_revision() > first);
+        assert_eq!((quiet(), heard()), ([true, false], Some(1)));
     }
 
     #[test]
