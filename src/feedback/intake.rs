@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Tracker;
-use super::ledger::Claims;
+use super::ledger::{Claims, Due};
 use crate::client::Launch;
 use crate::path;
 use crate::workspace::sources::{Before, Edits, Sources};
@@ -76,7 +76,7 @@ impl Tracker {
         if is_on {
             ledger.stop_judging();
             for debt in ledger.owed.values_mut() {
-                debt.is_old = true;
+                debt.due = debt.due.max(Due::Overdue);
             }
             ledger.owe_untold();
             ledger.news.has_change = true;

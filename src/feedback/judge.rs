@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 
-use super::ledger::{Baseline, Ledger};
+use super::Tracker;
+use super::ledger::{Baseline, Due, Ledger};
 use super::outline::Family;
-use super::reach::dependents;
-use super::{Tracker, namesakes};
+use super::scope::Reached;
 use crate::client::{Checked, Client};
 use crate::config::Scope;
 use crate::failure::{Failure, Result, Status};
@@ -19,6 +19,8 @@ use crate::fleet::{Group, Purpose};
 /// Results are taken in at least this often, so that a report that cannot wait has most of them.
 const SLICE: Duration = Duration::from_millis(300);
 const FIRST_CHUNK: usize = 8;
+/// Small, since a call that comes meanwhile waits behind it.
+const REMOTE_CHUNK: usize = 16;
 const ATTEMPTS: usize = 3;
 
 struct Judge {
@@ -78,25 +80,8 @@ impl Judge {
         let (project, scope) = (&self.tracker.project, self.tracker.settings().scope);
         let fresh = self.update(|ledger| ledger.fresh.clone())?;
         let changed: Vec<_> = fresh.keys().cloned().collect();
-        let (shared, languages) = (project.clone(), project.languages.clone());
-        let reached = project.sources(move |sources| match scope {
-            Scope::Touched => Vec::new(),
-            Scope::Dependents => dependents(sources, &languages, &fresh)
-                .into_iter()
-                .chain(namesakes::dependents(sources, &shared, &fresh, |file| sources.text(file)))
-                .collect(),
-            Scope::Workspace => {
-                let kind = |file: &PathBuf| {
-                    Family::of(file, &languages).ok_or_else(|| languages.of(file).map(|language| &language.id))
-                };
-                let kinds: BTreeSet<_> = fresh.keys().map(kind).collect();
-                dependents(sources, &languages, &fresh)
-                    .into_iter()
-                    .chain(sources.paths().filter(|file| kinds.contains(&kind(file))).cloned())
-                    .collect()
-            }
-        });
-        let reached = reached.await;
+        let shared = project.clone();
+        let reached = project.sources(move |sources| Reached::new(sources, &shared, &fresh, scope)).await;
         let is_followed = |file: &PathBuf| {
             let has_dependents_found = scope == Scope::Workspace
                 || scope == Scope::Dependents && Family::of(file, &project.languages).is_some();
@@ -119,9 +104,11 @@ impl Judge {
             for file in gone {
                 ledger.forget(file);
             }
-            for file in present.into_iter().chain(reached.iter().flatten()) {
-                ledger.owe(file.clone(), false);
+            let Reached { likely, remote } = reached.unwrap_or_default();
+            for file in present.into_iter().cloned().chain(likely) {
+                ledger.owe(file, Due::Now);
             }
+            ledger.owe_remote(remote);
         })
     }
 
@@ -156,12 +143,13 @@ impl Judge {
         let (severity, mut size) = (self.tracker.settings().severity, FIRST_CHUNK);
         while !rest.is_empty() {
             let (mut began, mut results, mut fatal) = (None, Vec::new(), None);
-            let is_old = |file: &PathBuf| self.tracker.ledger().owed.get(file).is_some_and(|debt| debt.is_old);
+            let due = |file: &PathBuf| self.tracker.ledger().owed.get(file).map(|debt| debt.due);
             // A slice ends with the batch's own files, which a report may be waiting for.
-            let alike = rest.iter().take_while(|file| is_old(file) == is_old(&rest[0])).count();
+            let alike = rest.iter().take_while(|file| due(file) == due(&rest[0])).count();
+            let most = if due(&rest[0]) == Some(Due::Remote) { REMOTE_CHUNK } else { Client::BATCH };
             while results.len() < alike && fatal.is_none() && began.is_none_or(|began: Instant| began.elapsed() < SLICE)
             {
-                let chunk = client.check(&rest[results.len()..alike.min(results.len() + size)]).await;
+                let chunk = client.check(&rest[results.len()..alike.min(results.len() + size.min(most))]).await;
                 fatal = Failure::ending(&chunk);
                 if fatal.is_none() {
                     results.extend(chunk.into_iter().map(|result| result.map(|checked| checked.at_least(severity))));

@@ -13,6 +13,7 @@ mod matching;
 mod namesakes;
 mod outline;
 mod reach;
+mod scope;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -34,6 +35,9 @@ use crate::workspace::{self, git};
 
 /// The longest that a shell command waits for the first reading of the project.
 const INDEX_WAIT: Duration = Duration::from_millis(250);
+
+/// How much longer a report waits for the files that a change is unlikely to affect.
+const REMOTE_WAIT: Duration = Duration::from_millis(150);
 
 /// Outlives a reload.
 #[derive(Default)]
@@ -155,6 +159,7 @@ impl Tracker {
                     is_owed = self.ledger().is_judging();
                 }
             }
+            let _ = timeout(REMOTE_WAIT, self.until(|ledger| !ledger.news.has_remote || !ledger.is_judging())).await;
         };
         let _ = timeout(milliseconds(settings.wait_ms).saturating_sub(waited), judged).await;
         self.update(|ledger| ledger.take_report(|file| self.project.languages.is_code(file)))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Key, Ledger};
+use super::{Due, Key, Ledger};
 use crate::client::{Checked, Diagnostic};
 use crate::feedback::matching::pair;
 use crate::text::Text;
@@ -98,12 +98,15 @@ impl Ledger {
             before.diagnostics.retain(|diagnostic| !earlier.iter().any(|finding| finding.diagnostic == *diagnostic));
             self.masked.entry(key.clone()).or_insert(before);
         }
+        let is_remote = self.owed.get(&key.1).is_some_and(|debt| debt.due == Due::Remote);
+        if !is_remote || self.news.has_change || !findings.is_empty() {
+            self.news.checked.insert(key.1.clone());
+        }
         if !findings.is_empty() {
             self.standing.insert(key.clone(), Standing { text: now.text.clone(), findings, is_doubted: false });
         }
         self.departed.remove(&key.1);
         self.pay(&key.1);
-        self.news.checked.insert(key.1.clone());
         self.known.insert(key, now);
     }
 

@@ -82,11 +82,21 @@ impl Claims {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Debt {
-    /// From an earlier batch, so that this one's report does not wait for it.
-    pub is_old: bool,
+    pub due: Due,
     pub rank: usize,
     /// The servers that have yet to check it.
     pub servers: usize,
+}
+
+/// The most pressing first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Due {
+    /// This batch's report waits for it.
+    Now,
+    /// From an earlier batch. A report names it as not checked.
+    Overdue,
+    /// A change can affect it only in rare ways. A report counts it, and only an error in it is told later.
+    Remote,
 }
 
 impl Ledger {
@@ -173,13 +183,23 @@ impl Ledger {
         let files: Vec<_> =
             self.standing.iter().filter(|(_, standing)| test(standing)).map(|((_, file), _)| file.clone()).collect();
         for file in files {
-            self.owe(file, true);
+            self.owe(file, Due::Overdue);
         }
     }
 
-    pub fn owe(&mut self, file: PathBuf, is_old: bool) {
-        let debt = Debt { is_old, rank: self.owed.len(), servers: 1 };
+    pub fn owe(&mut self, file: PathBuf, due: Due) {
+        let debt = Debt { due, rank: self.owed.len(), servers: 1 };
         self.owed.entry(file).and_modify(|known| *known = debt.min(*known)).or_insert(debt);
+    }
+
+    /// The report does not wait for these, unless it would count an error of theirs that the change may have cured.
+    pub fn owe_remote(&mut self, files: Vec<PathBuf>) {
+        let with_errors: BTreeSet<_> = self.standing.keys().map(|(_, file)| file.clone()).collect();
+        self.news.has_remote |= !files.is_empty();
+        for file in files {
+            let due = if with_errors.contains(&file) { Due::Now } else { Due::Remote };
+            self.owe(file, due);
+        }
     }
 
     /// One server is done with a file, one way or the other.
@@ -211,7 +231,7 @@ impl Ledger {
     }
 
     pub fn is_batch_judged(&self) -> bool {
-        self.fresh.is_empty() && self.owed.values().all(|debt| debt.is_old)
+        self.fresh.is_empty() && self.owed.values().all(|debt| debt.due > Due::Now)
     }
 
     pub fn is_unsettled(&self) -> bool {

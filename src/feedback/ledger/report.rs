@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Finding, Ledger};
+use super::{Due, Finding, Ledger};
 use crate::client::Caveat;
 use crate::failure::{Failure, Status};
 use crate::ops::diagnostics::Unchecked;
@@ -17,6 +17,8 @@ pub struct Report {
     pub unchecked: Unchecked,
     /// Files whose check is still under way.
     pub pending: Vec<PathBuf>,
+    /// The number of files that the change is unlikely to affect, and whose check is still under way.
+    pub remote: usize,
     pub is_narrow: bool,
     /// The check lacked a part. Says which, the first time.
     pub partial: Option<Vec<String>>,
@@ -29,6 +31,8 @@ pub struct Report {
 pub struct News {
     /// The batch that has just ended changed code.
     pub has_change: bool,
+    /// And it reaches files that are only [`Due::Remote`].
+    pub has_remote: bool,
     pub checked: BTreeSet<PathBuf>,
     pub unchecked: Unchecked,
     /// A changed file's dependents could not be looked for.
@@ -70,7 +74,9 @@ impl Ledger {
     /// All that is known and has not been told.
     pub fn take_report(&mut self, is_code: impl Fn(&Path) -> bool) -> Option<Report> {
         let unjudged = self.claims.named.keys().filter(|file| is_code(file));
-        let pending: BTreeSet<_> = self.owed.keys().chain(self.fresh.keys()).chain(unjudged.clone()).cloned().collect();
+        let (remote, owed): (Vec<_>, Vec<_>) = self.owed.keys().partition(|file| self.owed[*file].due == Due::Remote);
+        let remote = if self.news.has_remote { remote.len() } else { 0 };
+        let pending: BTreeSet<_> = owed.into_iter().chain(self.fresh.keys()).chain(unjudged.clone()).cloned().collect();
         let is_late = !self.news.has_change && unjudged.count() == 0;
         let findings = self.take(true, |finding| &mut finding.told);
         if is_late && findings.is_empty() && !(self.news.is_awaited && pending.is_empty()) {
@@ -107,6 +113,7 @@ impl Ledger {
             checked: news.checked.len(),
             unchecked: news.unchecked,
             pending: pending.into_iter().collect(),
+            remote,
             is_narrow: news.is_narrow,
             partial: (!partial.is_empty()).then_some(unexplained),
             is_late,

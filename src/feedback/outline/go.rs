@@ -1,11 +1,11 @@
 //! Go, whose function bodies never show outside.
 
-use super::{Item, Span, logical_lines, outside_brackets, owned_words};
-use crate::text::words::{code_only, words};
+use super::{Grain, Item, Span, logical_lines, outside_brackets, owned_words};
+use crate::text::words::{code_only, mentions, words};
 
 const KEYWORDS: [&str; 6] = ["package", "import", "func", "type", "var", "const"];
 
-pub fn outline(text: &str) -> Option<Vec<Item>> {
+pub fn outline(text: &str, grain: Grain) -> Option<Vec<Item>> {
     let code = code_only(text, &["//", "/*"]);
     let lines = logical_lines(&code)?;
     let keyword =
@@ -35,12 +35,17 @@ pub fn outline(text: &str) -> Option<Vec<Item>> {
                 let body = outside_brackets(code, b'{').last().filter(|_| code.ends_with('}')).unwrap_or(code.len());
                 // A method is a part of its type.
                 let receiver = rest.strip_prefix('(').and_then(|rest| words(rest.split([')', '[']).next()?).last());
-                items.push(named(&source[..body], receiver.or(words(rest).next()).into_iter()));
+                let method = rest.split_once(')').and_then(|(_, rest)| words(rest).next());
+                items.push(match receiver.and(method).filter(|_| grain == Grain::Fine) {
+                    Some(method) => Item::member(source[..body].to_owned(), vec![method.to_owned()]),
+                    None => named(&source[..body], receiver.or(words(rest).next()).into_iter()),
+                });
             }
             _ => {
                 let group = rest.strip_prefix('(').and_then(|group| group.strip_suffix(')')).unwrap_or(rest);
                 let specs = logical_lines(group)?.into_iter().flat_map(|line| group[line].split(';'));
-                items.push(named(source, specs.flat_map(declared)));
+                items
+                    .push(Item { is_contract: mentions(code, "interface"), ..named(source, specs.flat_map(declared)) });
             }
         }
     }

@@ -3,6 +3,7 @@
 mod go;
 mod python;
 mod script;
+mod script_surface;
 mod stack;
 
 use std::path::Path;
@@ -30,6 +31,26 @@ pub struct Item {
     pub span: Span,
     /// It takes in a module as a whole, so any change to that module is a change to it.
     pub takes_module: bool,
+    /// It imports something, by such a path.
+    pub import: Option<Import>,
+    /// It lists members that other types must have, as an interface does.
+    pub is_contract: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Import {
+    Relative,
+    /// A package's name, or an alias that could stand for any file.
+    Aliased,
+}
+
+/// How closely an outline follows what shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grain {
+    /// It holds all that can show.
+    Coarse,
+    /// It leaves out what seldom does, and a class's members are items of their own.
+    Fine,
 }
 
 /// How far a change to an item goes, besides its names.
@@ -37,6 +58,10 @@ pub struct Item {
 pub enum Span {
     #[default]
     Names,
+    /// Its names are members of a type, which a file can use without importing it.
+    Member,
+    /// Its names need no import.
+    Global,
     /// It passes on all of another module's names.
     Star,
     /// To all that import the file, by whatever name.
@@ -46,6 +71,10 @@ pub enum Span {
 }
 
 impl Item {
+    fn member(surface: String, names: Vec<String>) -> Self {
+        Self { surface, exports: names, span: Span::Member, ..Self::default() }
+    }
+
     /// `from "./"` and `from . import *` name no module.
     pub fn imports_own_folder(&self) -> bool {
         let specifier = self.surface.trim_end_matches([';', '"', '\'', '/', '*', ' ']);
@@ -64,11 +93,11 @@ impl Family {
     }
 
     /// `None` if the text cannot be taken apart.
-    pub fn outline(self, file: &Path, text: &str) -> Option<Vec<Item>> {
+    pub fn outline(self, file: &Path, text: &str, grain: Grain) -> Option<Vec<Item>> {
         match self {
-            Self::Script => script::outline(file, text),
-            Self::Python => python::outline(text),
-            Self::Go => go::outline(text),
+            Self::Script => script::outline(file, text, grain),
+            Self::Python => python::outline(text, grain),
+            Self::Go => go::outline(text, grain),
         }
     }
 }

@@ -3,17 +3,13 @@
 use std::path::Path;
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{
-    ArrowFunctionExpression, Declaration, ExportDefaultDeclarationKind, ExportSpecifier, Function,
-    ImportDeclarationSpecifier, Statement,
-};
-use oxc_ast_visit::{Visit, walk};
+use oxc_ast::ast::{Declaration, ExportDefaultDeclarationKind, ExportSpecifier, ImportDeclarationSpecifier, Statement};
 use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType};
-use oxc_syntax::scope::ScopeFlags;
 
+use super::script_surface::Surfaces;
 use super::stack::with_stack;
-use super::{Item, Span, owned_words, with_depths};
+use super::{Grain, Import, Item, Span, owned_words, with_depths};
 use crate::text::words::{mentions, words};
 
 /// The parser and the walk recurse.
@@ -21,39 +17,40 @@ const MAX_BYTES: usize = 2 << 20;
 const MAX_NESTING: i32 = 500;
 const STACK_A_BYTE: usize = 512;
 
-pub fn outline(file: &Path, text: &str) -> Option<Vec<Item>> {
+pub fn outline(file: &Path, text: &str, grain: Grain) -> Option<Vec<Item>> {
     if text.len() > MAX_BYTES || with_depths(text).any(|(_, depth)| depth > MAX_NESTING) {
         return None;
     }
     let kind = SourceType::from_path(file).unwrap_or(SourceType::tsx());
     let kind = if kind.is_javascript() { kind.with_jsx(true) } else { kind };
-    with_stack(text.len() * STACK_A_BYTE, || parse(kind, text))?
+    with_stack(text.len() * STACK_A_BYTE, || parse(kind, text, grain))?
 }
 
-fn parse(kind: SourceType, text: &str) -> Option<Vec<Item>> {
+fn parse(kind: SourceType, text: &str, grain: Grain) -> Option<Vec<Item>> {
     let allocator = Allocator::default();
     let parsed = Parser::new(&allocator, text, kind).parse();
     if parsed.panicked {
         return None;
     }
+    let surfaces = Surfaces::new(&parsed.program, grain);
     let (mut items, mut previous_end) = (Vec::new(), 0);
     for statement in &parsed.program.body {
-        let span = statement.span();
-        // In JavaScript, comments hold the types.
-        let from = if kind.is_javascript() { previous_end } else { span.start as usize };
-        let mut bodies = HiddenBodies { text, surface: String::new(), done: from };
-        bodies.visit_statement(statement);
-        let surface = bodies.surface + &text[bodies.done..span.end as usize];
-        items.extend(items_of(statement, text, surface.trim_start().to_owned()));
-        previous_end = span.end as usize;
+        let (surface, members) = surfaces.of(statement, previous_end);
+        let own = items_of(statement, text, surface, grain);
+        let contracts = members.iter().filter(|member| member.is_contract);
+        // An abstract member is a part of its class.
+        let contracts = contracts.filter_map(|member| {
+            Some(Item { surface: member.surface.clone(), is_contract: true, ..own.first()?.clone() })
+        });
+        items.extend(contracts.collect::<Vec<_>>().into_iter().chain(own));
+        items.extend(members.into_iter().filter(|member| !member.is_contract));
+        previous_end = statement.span().end;
     }
-    if !parsed.program.body.iter().any(Statement::is_module_declaration) {
-        // A script's declarations are globals, unless it is CommonJS.
-        let is_common_js = kind.is_javascript() && (text.contains("require(") || text.contains("exports"));
-        if !is_common_js {
-            for item in &mut items {
-                item.exports.clone_from(&item.binds);
-            }
+    // A script's declarations are globals, unless it is CommonJS.
+    let is_common_js = kind.is_javascript() && (text.contains("require(") || text.contains("exports"));
+    if !is_common_js && !parsed.program.body.iter().any(Statement::is_module_declaration) {
+        for item in items.iter_mut().filter(|item| item.span == Span::Names) {
+            (item.exports, item.span) = (item.binds.clone(), Span::Global);
         }
     }
     let directives = text.lines().filter(|line| line.trim_start().starts_with("/// <reference"));
@@ -71,29 +68,38 @@ fn parse(kind: SourceType, text: &str) -> Option<Vec<Item>> {
     Some(items)
 }
 
-fn items_of(statement: &Statement, text: &str, surface: String) -> Vec<Item> {
+fn items_of(statement: &Statement, text: &str, surface: String, grain: Grain) -> Vec<Item> {
+    let import = import_of(statement, &surface);
     let source = |span: oxc_span::Span| span.source_text(text);
     let exported = |specifier: &ExportSpecifier, rest: String| {
         let name = specifier.exported.name().to_string();
         let span = if name == "default" { Span::Module } else { Span::Names };
-        Item { surface: format!("{} {rest}", source(specifier.span)), exports: vec![name], span, ..Item::default() }
+        Item {
+            surface: format!("{} {rest}", source(specifier.span)),
+            exports: vec![name],
+            span,
+            import,
+            ..Item::default()
+        }
     };
     let takes_module = surface.contains("require(") || surface.contains("import(");
-    let mut item = Item { surface, takes_module, ..Item::default() };
+    let is_contract = words(&surface).take(3).any(|word| word == "interface" || word == "type");
+    let mut item = Item { surface, takes_module, import, is_contract, ..Item::default() };
     match statement {
-        Statement::ImportDeclaration(import) => {
+        Statement::ImportDeclaration(declaration) => {
             let imported = |specifier: &ImportDeclarationSpecifier| Item {
                 surface: format!(
                     "{} {} {}",
                     source(specifier.span()),
-                    import.import_kind.is_type(),
-                    source(import.source.span)
+                    declaration.import_kind.is_type(),
+                    source(declaration.source.span)
                 ),
                 binds: vec![specifier.local().name.to_string()],
                 takes_module: matches!(specifier, ImportDeclarationSpecifier::ImportNamespaceSpecifier(_)),
+                import,
                 ..Item::default()
             };
-            return import.specifiers.iter().flatten().map(imported).collect();
+            return declaration.specifiers.iter().flatten().map(imported).collect();
         }
         Statement::ExportNamedDeclaration(export) => {
             return export
@@ -107,6 +113,11 @@ fn items_of(statement: &Statement, text: &str, surface: String) -> Vec<Item> {
             return export.specifiers.iter().map(|specifier| exported(specifier, rest.clone())).collect();
         }
         Statement::ExportAllDeclaration(export) => match &export.exported {
+            // Its members are used by their own names.
+            Some(name) if grain == Grain::Fine => {
+                let star = Item { span: Span::Star, surface: source(export.source.span).to_owned(), ..item.clone() };
+                return vec![star, Item { exports: vec![name.name().to_string()], ..item }];
+            }
             Some(name) => (item.exports, item.takes_module) = (vec![name.name().to_string()], true),
             None => item.span = Span::Star,
         },
@@ -139,6 +150,16 @@ fn items_of(statement: &Statement, text: &str, surface: String) -> Vec<Item> {
     vec![item]
 }
 
+fn import_of(statement: &Statement, surface: &str) -> Option<Import> {
+    let path = match statement {
+        Statement::ImportDeclaration(import) => import.source.value.as_str(),
+        Statement::ExportFromDeclaration(export) => export.source.value.as_str(),
+        Statement::ExportAllDeclaration(export) => export.source.value.as_str(),
+        _ => surface.split_once("require(").or_else(|| surface.split_once("import("))?.1.get(1..)?,
+    };
+    Some(if path.starts_with('.') { Import::Relative } else { Import::Aliased })
+}
+
 fn names(declaration: &Declaration) -> Vec<String> {
     let identifiers = match declaration {
         Declaration::VariableDeclaration(variables) => {
@@ -147,36 +168,4 @@ fn names(declaration: &Declaration) -> Vec<String> {
         other => Vec::from_iter(other.id()),
     };
     identifiers.iter().map(|identifier| identifier.name.to_string()).collect()
-}
-
-/// Copies a statement's text, less the bodies of functions with a declared return type.
-struct HiddenBodies<'t> {
-    text: &'t str,
-    surface: String,
-    done: usize,
-}
-
-impl HiddenBodies<'_> {
-    fn hide(&mut self, body: oxc_span::Span) {
-        if let Some(before) = self.text.get(self.done..body.start as usize) {
-            self.surface.push_str(before);
-            self.done = body.end as usize;
-        }
-    }
-}
-
-impl<'a> Visit<'a> for HiddenBodies<'_> {
-    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
-        match function.body.as_ref().filter(|_| function.return_type.is_some()) {
-            Some(body) => self.hide(body.span),
-            None => walk::walk_function(self, function, flags),
-        }
-    }
-
-    fn visit_arrow_function_expression(&mut self, function: &ArrowFunctionExpression<'a>) {
-        match function.return_type {
-            Some(_) => self.hide(function.body.span()),
-            None => walk::walk_arrow_function_expression(self, function),
-        }
-    }
 }
