@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,8 @@ use crate::fleet::{Group, Purpose};
 
 /// Results are taken in at least this often, so that a report that cannot wait has most of them.
 const SLICE: Duration = Duration::from_millis(300);
+/// Past this, the search for dependents is worth a check of the changed files beside it, though that is asked again.
+const SLOW_SEARCH: Duration = Duration::from_millis(10);
 const FIRST_CHUNK: usize = 8;
 /// Small, since a call that comes meanwhile waits behind it.
 const REMOTE_CHUNK: usize = 16;
@@ -81,7 +84,14 @@ impl Judge {
         let fresh = self.update(|ledger| ledger.fresh.clone())?;
         let changed: Vec<_> = fresh.keys().cloned().collect();
         let shared = project.clone();
-        let reached = project.sources(move |sources| Reached::new(sources, &shared, &fresh, scope)).await;
+        let mut search = pin!(project.sources(move |sources| Reached::new(sources, &shared, &fresh, scope)));
+        let reached = match tokio::time::timeout(SLOW_SEARCH, &mut search).await {
+            Ok(reached) => reached,
+            Err(_) => {
+                self.tracker.give_head_start(&changed, true);
+                search.await
+            }
+        };
         let is_followed = |file: &PathBuf| {
             let has_dependents_found = scope == Scope::Workspace
                 || scope == Scope::Dependents && Family::of(file, &project.languages).is_some();

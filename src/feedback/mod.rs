@@ -35,9 +35,8 @@ use crate::workspace::{self, git};
 
 /// The longest that a shell command waits for the first reading of the project.
 const INDEX_WAIT: Duration = Duration::from_millis(250);
-
-/// How much longer a report waits for the files that a change is unlikely to affect.
-const REMOTE_WAIT: Duration = Duration::from_millis(150);
+/// The most changed files that are checked ahead of their turn.
+const HEAD_START: usize = 4;
 
 /// Outlives a reload.
 #[derive(Default)]
@@ -140,7 +139,7 @@ impl Tracker {
             self.project.forget_routes();
         }
         if settings.is_on() {
-            self.give_head_start(&named);
+            self.give_head_start(&named, false);
         }
         let this = self.clone();
         // It goes on behind a report that cannot wait for it.
@@ -159,18 +158,25 @@ impl Tracker {
                     is_owed = self.ledger().is_judging();
                 }
             }
-            let _ = timeout(REMOTE_WAIT, self.until(|ledger| !ledger.news.has_remote || !ledger.is_judging())).await;
         };
         let _ = timeout(milliseconds(settings.wait_ms).saturating_sub(waited), judged).await;
         self.update(|ledger| ledger.take_report(|file| self.project.languages.is_code(file)))
     }
 
     /// Tells running servers of changed files now, so that they work while the dependents are looked for.
-    fn give_head_start(&self, files: &[PathBuf]) {
+    fn give_head_start(&self, files: &[PathBuf], with_check: bool) {
         for client in self.project.live_clients() {
-            if files.iter().any(|file| file.starts_with(client.launch.root()) && client.launch.language(file).is_some())
-            {
-                tokio::spawn(async move { client.sync().await });
+            let is_its =
+                |file: &&PathBuf| file.starts_with(client.launch.root()) && client.launch.language(file).is_some();
+            let own: Vec<_> = files.iter().filter(is_its).take(HEAD_START).cloned().collect();
+            // The others forget their work when the dependents are opened.
+            let keeps_work = client.launch.server.strategies.checks_unopened;
+            if !own.is_empty() {
+                tokio::spawn(async move {
+                    if client.sync().await.is_ok() && with_check && keeps_work {
+                        client.check(&own).await;
+                    }
+                });
             }
         }
     }

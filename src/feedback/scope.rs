@@ -9,8 +9,8 @@ use crate::config::Scope;
 use crate::fleet::Project;
 use crate::workspace::sources::{Before, Sources};
 
-/// A report waits for this many dependents, however unlikely.
-const FEW: usize = 16;
+/// A report waits for dependents of this many bytes, however unlikely, since they take little time.
+const LITTLE: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Reached {
@@ -34,11 +34,15 @@ impl Reached {
             likely.extend(sources.paths().filter(|file| kinds.contains(&kind(file))).cloned());
             return Self { likely, remote };
         }
-        if likely.len() > FEW {
+        let is_little = |files: &[PathBuf]| files.iter().map(|file| sources.size(file)).sum::<usize>() <= LITTLE;
+        if !is_little(&likely) {
             remote = likely;
             likely = reach::likely(sources, languages, changes, &remote);
             let taken: HashSet<_> = likely.iter().collect();
             remote.retain(|file| !taken.contains(file));
+        }
+        if is_little(&remote) {
+            likely.append(&mut remote);
         }
         likely.extend(namesakes::dependents(sources, project, changes, |file| sources.text(file)));
         Self { likely, remote }

@@ -12,7 +12,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use super::target::Target;
 use super::{Call, Operation, coverage};
 use crate::failure::{Failure, Result};
-use crate::text::wording::some_of;
+use crate::text::wording::{count, some_of};
 use crate::text::words::occurrences;
 use crate::workspace::sources::Sources;
 
@@ -28,7 +28,7 @@ pub fn may_hide_uses(target: &Target) -> bool {
 
 /// Names those that a search did not find. Unless the name is known to mean something else too, they make it incomplete.
 pub async fn name_missed(call: &Call<'_>, target: &Target, found: Found) -> Result<()> {
-    let own = target.clone();
+    let (own, has_found) = (target.clone(), !found.is_empty());
     let mut others =
         call.project.sources(move |sources| other_mentions(sources, &own, &found)).await.unwrap_or_default();
     if others.is_empty() {
@@ -47,14 +47,20 @@ pub async fn name_missed(call: &Call<'_>, target: &Target, found: Found) -> Resu
     }
     others.sort_by(|a, b| (&a.file, a.offset).cmp(&(&b.file, b.offset)));
     let place = |other: &Target| format!("{}:{}", call.project.display(&other.file), other.text.point(other.offset));
+    // A server that found nothing at all could not even resolve the target.
+    let may_be_uses = others.len() == asked || !has_found;
     let text = format!(
-        "{} cannot tell what `{}` means at {} (in a macro, behind a `cfg` that is off, or on a type that it does not know), \
-        and leaves that out.",
+        "{} left out {} of `{}` that it cannot resolve (in a macro, behind a `cfg` that is off, or on an unknown type): {}.",
         target.client.id(),
+        if asked < MAX_MENTIONS {
+            count(others.len(), "mention")
+        } else {
+            format!("{} or more mentions", others.len())
+        },
         target.name(),
-        some_of(others.iter().map(place), 10)
+        some_of(others.iter().map(place), if may_be_uses { 10 } else { 3 })
     );
-    if others.len() == asked {
+    if may_be_uses {
         call.incomplete(text);
     } else {
         call.note(text);

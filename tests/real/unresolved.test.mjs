@@ -46,7 +46,7 @@ describe("rust-analyzer", { skip: SERVERS["rust-analyzer"].skip }, () => {
       for (const [symbol, place] of [["gated", "src/off.rs:2:12"], ["expanded", "src/lib.rs:12:33"]]) {
         const [references, renamed] = [await ask("references", symbol), await rename(symbol)];
         assert.deepEqual([references.details.complete, renamed.details.status], [false, "error"], renamed.text);
-        for (const { text } of [references, renamed]) assert.ok(text.includes(`means at ${place} (`), text);
+        for (const { text } of [references, renamed]) assert.ok(text.includes(`type): ${place}.`), text);
       }
       assert.equal(pi.read("src/lib.rs"), LIBRARY);
 
@@ -58,7 +58,7 @@ describe("rust-analyzer", { skip: SERVERS["rust-analyzer"].skip }, () => {
       // The name has two meanings, so that mention may be the other's.
       const { details, text } = await rename("shared");
       assert.equal(details.status, "success", text);
-      assert.match(text, /Note: .* means at src\/off\.rs:3:12 /);
+      assert.match(text, /Note: .* 1 mention of `shared` .*: src\/off\.rs:3:12\./);
 
       await pi.edit("src/off.rs", "gated", "gated_2");
       assert.equal((await rename("gated")).details.status, "success");

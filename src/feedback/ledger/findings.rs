@@ -99,7 +99,7 @@ impl Ledger {
             self.masked.entry(key.clone()).or_insert(before);
         }
         let is_remote = self.owed.get(&key.1).is_some_and(|debt| debt.due == Due::Remote);
-        if !is_remote || self.news.has_change || !findings.is_empty() {
+        if !is_remote || self.news.has_remote || !findings.is_empty() {
             self.news.checked.insert(key.1.clone());
         }
         if !findings.is_empty() {

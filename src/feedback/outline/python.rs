@@ -115,6 +115,8 @@ fn items(lines: &[Line], grain: Grain) -> Vec<Item> {
 /// One item for each name of a `from` line.
 fn imported(line: &Line) -> Vec<Item> {
     let Some((module, names)) = line.code.split_once(" import") else { return vec![whole(std::slice::from_ref(line))] };
+    // What follows its dots are no members.
+    let module = module.replace('.', ". ");
     let one = |name: &str| {
         item(format!("{module} {name}"), words(name).last().map(str::to_owned).into_iter().collect(), name == "*")
     };
@@ -151,7 +153,7 @@ fn class(head: &[Line], body: &[Line]) -> Vec<Item> {
         let method = definition(statement, "def");
         let (head, body) = method.unwrap_or((statement, &[]));
         let (header, names) = (&head[head.len() - 1], head[head.len() - 1].names());
-        let is_inferred = !header.has_return_type() && returns_value(body);
+        let is_inferred = !header.has_return_type() && names != ["__init__"] && returns_value(body);
         let shown = surface(if is_inferred { statement } else { head });
         if is_protocol || mentions(&shown, "abstractmethod") {
             items.push(Item { surface: shown, is_contract: true, ..bare.clone() });

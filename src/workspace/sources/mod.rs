@@ -35,11 +35,12 @@ pub struct Sources {
 struct File {
     words: WordFilter,
     copy: Option<Copy>,
+    size: usize,
 }
 
 impl File {
     fn new(bytes: &[u8], spool: &mut Spool) -> Self {
-        Self { words: WordFilter::new(&String::from_utf8_lossy(bytes)), copy: spool.keep(bytes) }
+        Self { words: WordFilter::new(&String::from_utf8_lossy(bytes)), copy: spool.keep(bytes), size: bytes.len() }
     }
 }
 
@@ -152,6 +153,10 @@ impl Sources {
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.keys()
+    }
+
+    pub fn size(&self, path: &Path) -> usize {
+        self.files.get(path).map_or(0, |file| file.size)
     }
 
     pub fn text(&self, path: &Path) -> Option<Text> {
