@@ -13,6 +13,8 @@ export declare class Session {
   beginPrompt(): Promise<string | null>
   /** An assistant message has these tool calls. */
   beginBatch(ids: Array<string>): void
+  /** Whether a call needs `beforeTool`, which costs a trip to another thread. */
+  hasEffect(tool: string, applies: boolean): boolean
   beforeTool(id: string, tool: string, path: string | undefined | null, applies: boolean): Promise<void>
   /** Whether this result should carry the batch's `report`. */
   isLastResult(id: string): boolean

@@ -425,6 +425,7 @@ export interface Strategies {
    * - `"notify"`: `workspace/didChangeWatchedFiles` is enough.
    * - `"openCreated"`: Notify, and open a new file.
    * - `"openChanged"`: Notify, and open a new or changed file.
+   * - `"resetReturned"`: Notify, and open a deleted file that returns, as empty at first.
    * - `"reloadProjects"`: Open a changed file, and have tsserver reload its projects when one comes or goes.
    * @default "auto"
    */
@@ -485,7 +486,7 @@ export type Ready = "progress" | "atOnce" | "serverStatus" | {
 export type Diagnostics = "auto" | "pull" | "push" | "tsserver" | "cargo" | "none";
 
 /** How to tell a server of a change to a file that is not open. */
-export type Announce = "auto" | "notify" | "openCreated" | "openChanged" | "reloadProjects";
+export type Announce = "auto" | "notify" | "openCreated" | "openChanged" | "resetReturned" | "reloadProjects";
 
 /** How to tell which files a project leaves out. Their errors are not the project's, and their uses are found only once they are open. */
 export type Members = "tsconfig" | "pyright" | "go";

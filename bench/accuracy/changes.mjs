@@ -20,7 +20,8 @@ export async function runChanges({ language, files, oracle, random, count, onMis
   };
   const first = await verdict();
   const tally = { "old errors": first.errors.length, changes: count, "that broke code": 0, "files broken": 0, "workspace checks": 0 };
-  for (const name of [...FAULTS, "not checked", "late"]) tally[name] = 0;
+  for (const name of [...FAULTS, "not checked", "late", "with files to follow"]) tally[name] = 0;
+  const times = [];
 
   await using(await startWith(language.server, { files: mutator.files(), config: CONFIG }), async (pi) => {
     let before = first;
@@ -42,6 +43,8 @@ export async function runChanges({ language, files, oracle, random, count, onMis
       tally["that broke code"] += Number(expected.length > 0);
       tally["files broken"] += new Set(expected.map(({ file }) => file)).size;
       tally.late += Number(said.isLate);
+      tally["with files to follow"] += Number(said.text.includes("to follow"));
+      times.push(Math.round(result.durationMs));
       const gap = said.isUnchecked ? [["not checked", "even with the late results"]] : [];
       note([...scoreReport(said, { first, before, after }, mutator.standing().length === 0), ...gap], said.text);
       before = after;
@@ -54,5 +57,6 @@ export async function runChanges({ language, files, oracle, random, count, onMis
       if (step % COLD_START_EVERY === 0) await pi.command("/lsp stop");
     }
   });
-  return tally;
+  times.sort((a, b) => a - b);
+  return { ...tally, "median ms": times[count >> 1], "90% within ms": times[Math.floor(count * 0.9)] };
 }

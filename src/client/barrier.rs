@@ -44,8 +44,8 @@ impl Client {
         if changes.keys().any(|file| self.launch.languages.of(file).is_some_and(|language| language.data)) {
             *self.membership.lock() = Default::default();
         }
-        let to_open = self.to_open(&changes);
-        if to_open.len() > MAX_OPEN / 2 {
+        let (to_open, returned) = (self.to_open(&changes), self.returned(&changes));
+        if to_open.len() + returned.len() > MAX_OPEN / 2 {
             return Err(self.retire("more files changed than it can be shown"));
         }
 
@@ -59,6 +59,9 @@ impl Client {
             if let Some(document) = documents.open.get_mut(file) {
                 document.stamp = None;
             }
+        }
+        for file in &returned {
+            self.show(&mut documents, file, Arc::default(), None);
         }
         let outdated = self.outdated_documents(&mut documents);
         documents.epoch += u64::from(has_news || !outdated.is_empty());
@@ -102,9 +105,27 @@ impl Client {
         self.launch.language(file).is_some() || markers.any(|marker| file.ends_with(marker))
     }
 
+    /// gopls can read a deleted file again before it hears that the file is back. It then sees no change, and leaves
+    /// the file out of its package for good.
+    fn returned(&self, changes: &Changes) -> Vec<PathBuf> {
+        if self.launch.server.strategies.announce != Announce::ResetReturned {
+            return Vec::new();
+        }
+        let (mut documents, mut returned) = (self.documents.lock(), Vec::new());
+        let is_its_code = |file: &Path| self.launch.language(file).is_some() && self.launch.languages.is_code(file);
+        for (file, change) in changes.iter().filter(|(file, _)| is_its_code(file)) {
+            if change.kind == Kind::Deleted {
+                documents.deleted.insert(file.clone());
+            } else if documents.deleted.remove(file) {
+                returned.push(file.clone());
+            }
+        }
+        returned
+    }
+
     fn to_open(&self, changes: &Changes) -> Vec<PathBuf> {
         let must_open = |file: &Path, kind: Kind| match self.launch.server.strategies.announce {
-            Announce::Notify => false,
+            Announce::Notify | Announce::ResetReturned => false,
             Announce::Auto => !self.state.lock().watches(file),
             Announce::OpenCreated => kind == Kind::Created,
             Announce::OpenChanged | Announce::ReloadProjects => true,

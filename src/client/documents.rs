@@ -24,6 +24,8 @@ pub struct Documents {
     pub overlays: u64,
     /// Rises with everything that the server is told that can alter another file's diagnostics.
     pub generation: u64,
+    /// The files that the server has been told are deleted, where their return needs care.
+    pub deleted: HashSet<PathBuf>,
     /// Kept for closed files too, so that an old push is never taken for a new one.
     last_versions: HashMap<PathBuf, i64>,
 }

@@ -197,6 +197,8 @@ pub enum Announce {
     OpenCreated,
     /// Notify, and open a new or changed file.
     OpenChanged,
+    /// Notify, and open a deleted file that returns, as empty at first.
+    ResetReturned,
     /// Open a changed file, and have tsserver reload its projects when one comes or goes.
     ReloadProjects,
 }

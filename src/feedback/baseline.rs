@@ -9,6 +9,7 @@ use futures_util::FutureExt;
 use super::Tracker;
 use super::ledger::Baseline;
 use crate::client::{Checked, Client, Past, Run};
+use crate::failure::Result;
 use crate::fleet::{InUse, Purpose};
 use crate::path;
 use crate::text::words::mentions;
@@ -108,8 +109,12 @@ impl Tracker {
         }
     }
 
-    /// The baselines that can be had for files with these errors now.
-    pub(super) async fn baselines(&self, client: &Client, now: &[(PathBuf, Checked)]) -> HashMap<PathBuf, Baseline> {
+    /// The baselines that can be had for files with these errors now. Fails if a new attempt would get more.
+    pub(super) async fn baselines(
+        &self,
+        client: &Client,
+        now: &[(PathBuf, Checked)],
+    ) -> Result<HashMap<PathBuf, Baseline>> {
         let (mut found, mut wanted) = (HashMap::new(), Vec::new());
         let origins: BTreeMap<_, _> = {
             let ledger = self.ledger();
@@ -127,7 +132,7 @@ impl Tracker {
             own.map(|(file, before)| (file.clone(), before.clone())).collect()
         };
         if wanted.is_empty() {
-            return found;
+            return Ok(found);
         }
         let History { past, former } = blocking(move || History::new(&origins, &wanted)).await;
         for (file, _) in former.iter().filter(|(_, former)| former.is_none()) {
@@ -138,10 +143,14 @@ impl Tracker {
 
         let (files, formers): (Vec<_>, Vec<_>) =
             former.into_iter().filter_map(|(file, former)| Some((file, former?))).unzip();
-        let Some(past) = past.filter(|_| !files.is_empty()) else { return found };
+        let Some(past) = past.filter(|_| !files.is_empty()) else { return Ok(found) };
         let deleted: Vec<_> = past.keys().filter(|file| !file.exists()).map(|file| path::module_name(file)).collect();
         for (file, before) in files.into_iter().zip(client.check_past(&past, &formers).await.unwrap_or_default()) {
-            let Ok(mut before) = before.map(|before| before.at_least(self.settings().severity)) else { continue };
+            let mut before = match before {
+                Ok(before) => before.at_least(self.settings().severity),
+                Err(failure) if failure.outdated => return Err(failure),
+                Err(_) => continue,
+            };
             // Some servers cannot import a file that is open but not on disk. It could be imported then.
             let text = before.text.clone();
             let names_deleted = |line: &str| deleted.iter().any(|name| mentions(line, name));
@@ -150,7 +159,7 @@ impl Tracker {
             });
             found.insert(file, Baseline::exact(before));
         }
-        found
+        Ok(found)
     }
 }
 

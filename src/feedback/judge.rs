@@ -168,7 +168,9 @@ impl Judge {
                 size = Client::BATCH.min(size * 2);
             }
             let (done, left) = rest.split_at(results.len());
-            self.take_in(&client, done.iter().cloned().zip(results).collect()).await?;
+            if let Err(failure) = self.take_in(&client, done.iter().cloned().zip(results).collect()).await? {
+                return Ok(Err(failure));
+            }
             *rest = left;
             if let Some(failure) = fatal {
                 return Ok(Err(failure));
@@ -177,7 +179,11 @@ impl Judge {
         Ok(Ok(()))
     }
 
-    async fn take_in(&self, client: &Client, results: Vec<(PathBuf, Result<Checked>)>) -> Result<(), Overtaken> {
+    async fn take_in(
+        &self,
+        client: &Client,
+        results: Vec<(PathBuf, Result<Checked>)>,
+    ) -> Result<Result<()>, Overtaken> {
         let (mut now, mut failed, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
         for (file, result) in results {
             match result {
@@ -186,8 +192,11 @@ impl Judge {
                 Err(failure) => failed.push((file, failure)),
             }
         }
-        let mut baselines = self.tracker.baselines(client, &now).await;
-        self.commit(|ledger| {
+        let mut baselines = match self.tracker.baselines(client, &now).await {
+            Ok(baselines) => baselines,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let committed = self.commit(|ledger| {
             for (file, checked) in now {
                 let baseline = baselines.remove(&file);
                 ledger.record((client.id().to_owned(), file), checked, baseline);
@@ -206,8 +215,8 @@ impl Judge {
                 ledger.pay(file);
             }
             note_caveats(ledger, client);
-        })
-        .await
+        });
+        committed.await.map(Ok)
     }
 
     async fn check_project(&self, client: &Arc<Client>, files: &[PathBuf]) -> Result<Result<()>, Overtaken> {

@@ -85,6 +85,11 @@ impl Tracker {
         self.update(Ledger::interrupt);
     }
 
+    /// Leaves what is still to check for the next batch, so that it starts no server now.
+    pub fn pause(&self) {
+        self.update(Ledger::stop_judging);
+    }
+
     /// The servers or their settings have changed.
     pub fn doubt(&self) {
         self.update(Ledger::doubt);

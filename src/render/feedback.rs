@@ -14,10 +14,8 @@ const MAX_BYTES: usize = 8000;
 pub fn after_batch(report: &Report, settings: Feedback, cwd: &Path) -> String {
     let subject = if report.is_late { "LSP, on an earlier change" } else { "LSP" };
     let checked = count(report.checked, "file");
-    let mut narrow = if report.is_narrow { "; others may depend on it" } else { "" }.to_owned();
-    if report.remote > 0 {
-        narrow += &format!("; {} more, unlikely to be affected, to follow", report.remote);
-    }
+    let remote = (report.remote > 0).then(|| format!("; {} more, unlikely to be affected, to follow", report.remote));
+    let others = remote.unwrap_or_default() + if report.is_narrow { "; others may depend on it" } else { "" };
     let earlier =
         if report.earlier > 0 { format!("; {} from before still there", report.earlier) } else { String::new() };
     let has_gaps = !report.pending.is_empty() || !report.unchecked.0.is_empty();
@@ -34,8 +32,8 @@ pub fn after_batch(report: &Report, settings: Feedback, cwd: &Path) -> String {
         [] if report.checked == 0 && report.remote == 0 => {
             Some(format!("no new errors (no other file depends on the change{earlier})."))
         }
-        [] => Some(format!("no new errors ({checked} checked{narrow}{earlier}).")),
-        findings => Some(format!("{} ({checked} checked{narrow}{earlier}):", summary(findings))),
+        [] => Some(format!("no new errors ({checked} checked{others}{earlier}).")),
+        findings => Some(format!("{} ({checked} checked{others}{earlier}):", summary(findings))),
     });
     lines.extend(rows(&report.findings, settings, cwd));
     if !report.pending.is_empty() {

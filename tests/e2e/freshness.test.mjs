@@ -1,9 +1,9 @@
 // Before each request the server has every change on disk, whoever made it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { describe } from "node:test";
+import { describe, it } from "node:test";
 import { assertAnswer, assertClean, filesOf, places } from "../support/expect.mjs";
-import { APPLE, sharingToy } from "../support/toy.mjs";
+import { APPLE, sharingToy, withToy } from "../support/toy.mjs";
 
 const usersOfApple = async (pi) => filesOf(await pi.lsp("references", { ...APPLE, maxResults: 1000 }));
 
@@ -64,3 +64,16 @@ describe("a burst", () => {
     assert.equal(assertAnswer(await pi.lsp("references", APPLE)).details.resultCount, 3005);
   });
 });
+
+it(
+  "with resetReturned, a deleted file that returns is shown empty and then whole, and a new one is not opened",
+  withToy({ spec: { strategies: { announce: "resetReturned" } }, files: { "back.toy": "apple\n" } }, async ({ pi, server }) => {
+    await usersOfApple(pi);
+    fs.rmSync(pi.path("back.toy"));
+    await usersOfApple(pi);
+    pi.write({ "back.toy": "apple\n", "new.toy": "apple\n" });
+    assert.deepEqual(await usersOfApple(pi), ["back.toy", "basket.toy", "fruit.toy", "new.toy"]);
+    const opened = server.received("textDocument/didOpen").slice(1).map(({ params: { textDocument } }) => [textDocument.uri.split("/").at(-1), textDocument.text]);
+    assert.deepEqual(opened, [["back.toy", ""]]);
+  }),
+);

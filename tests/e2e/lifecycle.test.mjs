@@ -4,6 +4,7 @@ import path from "node:path";
 import { it } from "node:test";
 import { assertAnswer, assertSays, assertStatus, places } from "../support/expect.mjs";
 import { withPi } from "../support/pi.mjs";
+import { scratch } from "../support/scratch.mjs";
 import { APPLE, APPLES, changeUserConfig, isRunning, printMode, toySetup, withToy } from "../support/toy.mjs";
 import { until } from "../support/wait.mjs";
 
@@ -15,10 +16,13 @@ const askIn = async (pi, folder) => assertAnswer(await pi.lsp("definition", { pa
 const runningIn = (server) => server.starts().filter(isRunning).map(({ cwd }) => path.basename(cwd)).sort();
 
 it(
-  "/reload, /new and /fork adopt the live server, and quitting says goodbye to it",
+  "/reload, /new, /fork and /resume adopt the live server, and quitting says goodbye to it",
   withToy({}, async ({ pi, server }) => {
     const fork = async () => pi.rpc.request({ type: "fork", entryId: (await pi.rpc.request({ type: "get_fork_messages" })).messages[0].entryId });
-    for (const change of [() => {}, () => pi.reload(), () => pi.reload(), () => pi.newSession(), fork]) {
+    const header = { type: "session", version: 3, id: "earlier", timestamp: new Date(0).toISOString(), cwd: pi.cwd };
+    const sessionPath = path.join(scratch({ "earlier.jsonl": `${JSON.stringify(header)}\n` }), "earlier.jsonl");
+    const resume = async () => assert.equal((await pi.rpc.request({ type: "switch_session", sessionPath })).cancelled, false);
+    for (const change of [() => {}, () => pi.reload(), () => pi.reload(), () => pi.newSession(), fork, resume]) {
       await change();
       assertAnswer(await pi.lsp("definition", APPLE));
     }

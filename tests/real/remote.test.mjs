@@ -7,17 +7,17 @@ import { until } from "../support/wait.mjs";
 
 const bystanders = (file, text) => Object.fromEntries(Array.from({ length: 60 }, (_, id) => [file(id), text]));
 
-/** In each, `user` names the member that changes, and `far` only hands its class to the standard library. */
+/** In each, `user` names what changes. `zfar` breaks through a narrowed union, or a protocol of the standard library. */
 const PROJECTS = {
   tsc: {
     files: {
       "tsconfig.json": { compilerOptions: { strict: true, noEmit: true, module: "preserve", lib: ["es2022"], types: [] } },
-      "box.ts": "export class Box {\n  length = 1;\n}\n",
-      "user.ts": 'import { Box } from "./box";\nnew Box().length.toFixed();\n',
-      "zfar.ts": 'import { Box } from "./box";\nArray.from(new Box());\n',
-      ...bystanders((id) => `other${id}.ts`, `import { Box } from "./box";\n${"new Box();\n".repeat(300)}`),
+      "box.ts": "const either: string | number = 1;\nexport const copy = either;\nexport const size = 1;\n",
+      "user.ts": 'import { size } from "./box";\nsize.toFixed();\n',
+      "zfar.ts": 'import { copy } from "./box";\ncopy.toFixed();\n',
+      ...bystanders((id) => `other${id}.ts`, `import { copy } from "./box";\n${"copy.toString();\n".repeat(300)}`),
     },
-    edit: ["box.ts", "= 1", '= "1"'],
+    edit: ["box.ts", "1;\nexport const copy = either;\nexport const size = 1", '"1";\nexport const copy = either;\nexport const size = "1"'],
   },
   pyright: {
     files: {

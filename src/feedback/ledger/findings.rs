@@ -16,6 +16,12 @@ pub struct Standing {
     pub is_doubted: bool,
 }
 
+impl Standing {
+    pub fn certain(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_certain)
+    }
+}
+
 #[derive(Clone)]
 pub struct Finding {
     pub diagnostic: Diagnostic,
@@ -114,8 +120,8 @@ impl Ledger {
     pub fn forget(&mut self, file: &Path) {
         let known: Vec<_> = self.known.extract_if(|(_, other), _| other == file).collect();
         let old = |(key, mut errors): (Key, Checked)| {
-            let brought = self.standing_errors(&key).diagnostics;
-            errors.diagnostics.retain(|error| !brought.contains(error));
+            let brought = || self.standing.get(&key).into_iter().flat_map(Standing::certain);
+            errors.diagnostics.retain(|error| !brought().any(|finding| finding.diagnostic == *error));
             (key.0, errors)
         };
         self.departed.insert(file.to_owned(), known.into_iter().map(old).collect());
@@ -124,7 +130,7 @@ impl Ledger {
     }
 
     pub fn standing_count(&self) -> usize {
-        self.standing.values().flat_map(|standing| &standing.findings).filter(|finding| finding.is_certain).count()
+        self.standing.values().flat_map(Standing::certain).count()
     }
 
     pub fn has_left(&self, test: impl Fn(&Finding) -> bool) -> bool {
@@ -170,6 +176,16 @@ mod tests {
     #[test]
     fn an_old_error_that_a_new_one_hid_is_not_new() {
         check(Some("x\nA\n"), &[("S\na\n", "S"), ("x\nA\n", "")]);
+    }
+
+    #[test]
+    fn a_deleted_file_keeps_the_errors_that_may_be_old() {
+        let (mut ledger, key) = (Ledger::default(), ("server".to_owned(), PathBuf::from("file")));
+        ledger.origins.insert(key.1.clone(), Before::Unknown);
+        ledger.record(key.clone(), checked("A\n"), None);
+        ledger.record(key.clone(), checked("A\nB\n"), Some(Baseline::exact(checked("A\n"))));
+        ledger.forget(&key.1);
+        assert_eq!(ledger.departed[&key.1][&key.0].diagnostics, checked("A\n").diagnostics);
     }
 
     #[test]

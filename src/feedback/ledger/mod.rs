@@ -194,7 +194,8 @@ impl Ledger {
 
     /// The report does not wait for these, unless it would count an error of theirs that the change may have cured.
     pub fn owe_remote(&mut self, files: Vec<PathBuf>) {
-        let with_errors: BTreeSet<_> = self.standing.keys().map(|(_, file)| file.clone()).collect();
+        let counted = self.standing.iter().filter(|(_, standing)| standing.certain().next().is_some());
+        let with_errors: BTreeSet<_> = counted.map(|((_, file), _)| file.clone()).collect();
         self.news.has_remote |= !files.is_empty();
         for file in files {
             let due = if with_errors.contains(&file) { Due::Now } else { Due::Remote };

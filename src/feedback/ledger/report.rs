@@ -82,7 +82,9 @@ impl Ledger {
         if is_late && findings.is_empty() && !(self.news.is_awaited && pending.is_empty()) {
             return None;
         }
-        let mut news = std::mem::replace(&mut self.news, News { is_awaited: !pending.is_empty(), ..News::default() });
+        let mut news = std::mem::take(&mut self.news);
+        self.news.is_awaited = !pending.is_empty();
+        self.news.has_remote = self.news.is_awaited && news.has_remote;
         let is_idle = news.checked.is_empty() && pending.is_empty() && findings.is_empty();
         let has_nothing_to_check = is_idle && news.unchecked.0.is_empty() && !is_late;
 
@@ -124,6 +126,26 @@ impl Ledger {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn remote_files_are_counted_by_their_own_changes_reports_only() {
+        let mut ledger = Ledger::default();
+        let report =
+            |ledger: &mut Ledger| ledger.take_report(|_| true).map(|it| (it.checked, it.pending.len(), it.remote));
+        let check =
+            |ledger: &mut Ledger, file: &str| ledger.record((String::new(), file.into()), Default::default(), None);
+        ledger.news.has_change = true;
+        ledger.owe("near".into(), Due::Now);
+        ledger.owe_remote(vec!["far".into(), "farther".into()]);
+        assert_eq!(report(&mut ledger), Some((0, 1, 2)));
+        check(&mut ledger, "near");
+        assert_eq!(report(&mut ledger), Some((1, 0, 2)));
+        check(&mut ledger, "far");
+        assert_eq!(report(&mut ledger), None);
+        ledger.news.has_change = true;
+        check(&mut ledger, "near");
+        assert_eq!(report(&mut ledger), Some((1, 0, 0)));
+    }
 
     #[test]
     fn a_missing_server_is_explained_once() {

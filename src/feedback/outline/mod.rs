@@ -42,6 +42,8 @@ pub enum Import {
     Relative,
     /// A package's name, or an alias that could stand for any file.
     Aliased,
+    /// The same, of all its names at once.
+    AliasedWhole,
 }
 
 /// How closely an outline follows what shows.
@@ -49,7 +51,8 @@ pub enum Import {
 pub enum Grain {
     /// It holds all that can show.
     Coarse,
-    /// It leaves out what seldom does, and a class's members are items of their own.
+    /// It leaves out what seldom does. In Python and Go, a type's members are items of their own. Not so in TypeScript,
+    /// where one member that an override no longer fits breaks every use of that subclass as its base.
     Fine,
 }
 
@@ -132,6 +135,11 @@ fn logical_lines(code: &str) -> Option<Vec<std::ops::Range<usize>>> {
         start = end + 1;
     }
     Some(lines)
+}
+
+/// A surface that changes with the text, though none of its words is a use of a name.
+fn as_one_word(text: &str) -> String {
+    text.replace(|character| !crate::text::words::is_word(character), "_")
 }
 
 fn owned_words(text: &str) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Python, by logical lines and their indentation.
 
-use super::{Grain, Item, Span, logical_lines, outside_brackets, owned_words};
+use super::{Grain, Item, Span, as_one_word, logical_lines, outside_brackets, owned_words};
 use crate::text::words::{code_only, mentions, words};
 
 struct Line<'a> {
@@ -91,13 +91,8 @@ impl Line<'_> {
 fn items(lines: &[Line], grain: Grain) -> Vec<Item> {
     match lines {
         [line] if line.keyword() == "from" => imported(line),
-        // Its strings are no uses of those names.
         [line] if line.targets().trim() == "__all__" && !line.code.contains('.') => {
-            vec![Item {
-                surface: words(line.text).collect::<Vec<_>>().join("_"),
-                span: Span::Module,
-                ..Item::default()
-            }]
+            vec![Item { surface: as_one_word(line.text), span: Span::Module, ..Item::default() }]
         }
         _ if grain == Grain::Coarse => vec![whole(lines)],
         [first, ..] if first.keyword() == "if" && mentions(first.text, "__main__") => Vec::new(),

@@ -7,9 +7,9 @@ use oxc_ast::ast::{Declaration, ExportDefaultDeclarationKind, ExportSpecifier, I
 use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType};
 
-use super::script_surface::Surfaces;
+use super::script_surface::{Surfaces, bare_names};
 use super::stack::with_stack;
-use super::{Grain, Import, Item, Span, owned_words, with_depths};
+use super::{Grain, Import, Item, Span, as_one_word, owned_words, with_depths};
 use crate::text::words::{mentions, words};
 
 /// The parser and the walk recurse.
@@ -35,16 +35,15 @@ fn parse(kind: SourceType, text: &str, grain: Grain) -> Option<Vec<Item>> {
     let surfaces = Surfaces::new(&parsed.program, grain);
     let (mut items, mut previous_end) = (Vec::new(), 0);
     for statement in &parsed.program.body {
-        let (surface, members) = surfaces.of(statement, previous_end);
-        let own = items_of(statement, text, surface, grain);
-        let contracts = members.iter().filter(|member| member.is_contract);
-        // An abstract member is a part of its class.
-        let contracts = contracts.filter_map(|member| {
-            Some(Item { surface: member.surface.clone(), is_contract: true, ..own.first()?.clone() })
-        });
-        items.extend(contracts.collect::<Vec<_>>().into_iter().chain(own));
-        items.extend(members.into_iter().filter(|member| !member.is_contract));
+        items.extend(items_of(statement, text, surfaces.of(statement, previous_end), grain));
         previous_end = statement.span().end;
+    }
+    if grain == Grain::Fine {
+        // The uses of a namespace's members are followed by their own names.
+        let bare = bare_names(&parsed.program);
+        for item in items.iter_mut().filter(|item| item.import.is_some() && item.exports.is_empty()) {
+            item.takes_module &= item.binds.is_empty() || item.binds.iter().any(|name| bare.contains(&**name));
+        }
     }
     // A script's declarations are globals, unless it is CommonJS.
     let is_common_js = kind.is_javascript() && (text.contains("require(") || text.contains("exports"));
@@ -54,7 +53,7 @@ fn parse(kind: SourceType, text: &str, grain: Grain) -> Option<Vec<Item>> {
         }
     }
     let directives = text.lines().filter(|line| line.trim_start().starts_with("/// <reference"));
-    items.extend(directives.map(|line| Item { surface: line.to_owned(), span: Span::Everywhere, ..Item::default() }));
+    items.extend(directives.map(|line| Item { surface: as_one_word(line), span: Span::Everywhere, ..Item::default() }));
     let comments = parsed.program.comments.iter().map(|comment| comment.span.source_text(text));
     let types = comments.filter(|comment| {
         kind.is_javascript() && ["@typedef", "@callback", "@import"].iter().any(|tag| comment.contains(tag))
@@ -83,8 +82,7 @@ fn items_of(statement: &Statement, text: &str, surface: String, grain: Grain) ->
         }
     };
     let takes_module = surface.contains("require(") || surface.contains("import(");
-    let is_contract = words(&surface).take(3).any(|word| word == "interface" || word == "type");
-    let mut item = Item { surface, takes_module, import, is_contract, ..Item::default() };
+    let mut item = Item { surface, takes_module, import, ..Item::default() };
     match statement {
         Statement::ImportDeclaration(declaration) => {
             let imported = |specifier: &ImportDeclarationSpecifier| Item {
@@ -151,13 +149,17 @@ fn items_of(statement: &Statement, text: &str, surface: String, grain: Grain) ->
 }
 
 fn import_of(statement: &Statement, surface: &str) -> Option<Import> {
-    let path = match statement {
-        Statement::ImportDeclaration(import) => import.source.value.as_str(),
-        Statement::ExportFromDeclaration(export) => export.source.value.as_str(),
-        Statement::ExportAllDeclaration(export) => export.source.value.as_str(),
-        _ => surface.split_once("require(").or_else(|| surface.split_once("import("))?.1.get(1..)?,
+    let is_namespace = |specifier: &_| matches!(specifier, ImportDeclarationSpecifier::ImportNamespaceSpecifier(_));
+    let (path, is_whole) = match statement {
+        Statement::ImportDeclaration(import) => {
+            (import.source.value.as_str(), import.specifiers.iter().flatten().any(is_namespace))
+        }
+        Statement::ExportFromDeclaration(export) => (export.source.value.as_str(), false),
+        Statement::ExportAllDeclaration(export) => (export.source.value.as_str(), false),
+        _ => (surface.split_once("require(").or_else(|| surface.split_once("import("))?.1.get(1..)?, true),
     };
-    Some(if path.starts_with('.') { Import::Relative } else { Import::Aliased })
+    let aliased = if is_whole { Import::AliasedWhole } else { Import::Aliased };
+    Some(if path.starts_with('.') { Import::Relative } else { aliased })
 }
 
 fn names(declaration: &Declaration) -> Vec<String> {

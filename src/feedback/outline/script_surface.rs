@@ -1,14 +1,15 @@
 //! What shows of a TypeScript or JavaScript statement: its text, less the parts that a declared type hides.
 
 use oxc_ast::ast::{
-    ArrowFunctionExpression, ClassBody, ClassElement, Function, MethodDefinitionKind, Program, PropertyDefinition,
-    ReturnStatement, Statement, VariableDeclarator,
+    ArrowFunctionExpression, Function, IdentifierReference, JSXMemberExpression, Program, PropertyDefinition,
+    ReturnStatement, Statement, StaticMemberExpression, TSQualifiedName, VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
+use rustc_hash::FxHashSet;
 
-use super::{Grain, Item};
+use super::Grain;
 
 pub struct Surfaces<'p> {
     text: &'p str,
@@ -31,24 +32,19 @@ impl<'p> Surfaces<'p> {
         }
     }
 
-    /// The statement's surface, and the members of its classes that are not in that.
-    pub fn of(&self, statement: &Statement, previous_end: u32) -> (String, Vec<Item>) {
-        self.copy(statement.span(), previous_end, |copier| copier.visit_statement(statement))
-    }
-
-    fn copy(&self, span: Span, previous_end: u32, visit: impl FnOnce(&mut Copier)) -> (String, Vec<Item>) {
+    pub fn of(&self, statement: &Statement, previous_end: u32) -> String {
+        let span = statement.span();
         let done = if self.is_javascript { previous_end } else { span.start };
-        let mut copier = Copier { surfaces: self, surface: String::new(), members: Vec::new(), done };
-        visit(&mut copier);
+        let mut copier = Copier { surfaces: self, surface: String::new(), done };
+        copier.visit_statement(statement);
         copier.hide(Span::empty(span.end));
-        (copier.surface.trim_start().to_owned(), copier.members)
+        copier.surface.trim_start().to_owned()
     }
 }
 
 struct Copier<'s, 'p> {
     surfaces: &'s Surfaces<'p>,
     surface: String,
-    members: Vec<Item>,
     /// The offset up to which the text is copied or hidden.
     done: u32,
 }
@@ -100,34 +96,26 @@ impl<'a> Visit<'a> for Copier<'_, '_> {
             _ => walk::walk_property_definition(self, property),
         }
     }
-
-    fn visit_class_body(&mut self, body: &ClassBody<'a>) {
-        if !self.is_fine() {
-            return walk::walk_class_body(self, body);
-        }
-        self.hide(body.span);
-        let mut previous_end = body.span.start + 1;
-        for element in &body.body {
-            let (surface, inner) =
-                self.surfaces.copy(element.span(), previous_end, |copier| copier.visit_class_element(element));
-            previous_end = element.span().end;
-            self.members.extend(inner);
-            match member_name(element) {
-                Some(name) => {
-                    self.members.push(Item { is_contract: element.is_abstract(), ..Item::member(surface, vec![name]) });
-                }
-                None => self.surface.push_str(&surface),
-            }
-        }
-    }
 }
 
-/// `None` for what is not used by a name of its own, such as a constructor.
-fn member_name(element: &ClassElement) -> Option<String> {
-    let key = element
-        .property_key()
-        .filter(|_| element.method_definition_kind() != Some(MethodDefinitionKind::Constructor))?;
-    key.name().map(String::from)
+/// The names that are used other than before a dot.
+pub fn bare_names<'a>(program: &Program<'a>) -> FxHashSet<&'a str> {
+    struct Names<'a>(FxHashSet<&'a str>);
+    impl<'a> Visit<'a> for Names<'a> {
+        fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
+            self.0.insert(name.name.as_str());
+        }
+        fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
+            if !member.object.is_identifier_reference() {
+                self.visit_expression(&member.object);
+            }
+        }
+        fn visit_ts_qualified_name(&mut self, _name: &TSQualifiedName<'a>) {}
+        fn visit_jsx_member_expression(&mut self, _name: &JSXMemberExpression<'a>) {}
+    }
+    let mut names = Names(FxHashSet::default());
+    names.visit_program(program);
+    names.0
 }
 
 fn gives_value(function: &Function) -> bool {

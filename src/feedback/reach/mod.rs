@@ -190,28 +190,22 @@ mod tests {
             ("namesake.ts", "import { area } from './other'; area(1);"),
             ("unit.ts", "import * as all from './shapes'; all.unit;"),
             ("maker.ts", "import { Box } from './shapes';\nexport const make = (): Box => new Box();"),
-            ("sizer.ts", "import { make } from './maker';\nexport const measured = make().size();"),
-            ("sized.ts", "import { measured } from './sizer'; measured + 1;"),
-            (
-                "contract.ts",
-                "import { Box } from './shapes';\ninterface Sided { side: 1 }\nexport function fit(s: Sided): void {}",
-            ),
-            ("fitter.ts", "import { fit } from './contract'; import { make } from './maker'; fit(make());"),
+            ("sizer.ts", "import { make } from './maker';\nmake().size();"),
+            ("whole.ts", "import * as all from './shapes'; use(all);"),
         ];
-        check_likely(&files, "w: number", "w: string", &["aliased.ts", "grouped.ts"]);
-        check_likely(&files, "size(): number", "size(): string", &["sized.ts", "sizer.ts"]);
-        check_likely(&files, "side = 1", "side = ''", &["contract.ts", "fitter.ts"]);
-        for (old, new) in
-            [("area(1)", "area(2)"), ("Of it", "Wide"), ("print(3)", "print(4)"), ("  log", "  more() {}\n  log")]
-        {
+        check_likely(&files, "w: number", "w: string", &["aliased.ts", "grouped.ts", "whole.ts"]);
+        check_likely(&files, "size(): number", "size(): string", &["maker.ts", "sizer.ts", "whole.ts"]);
+        for (old, new) in [("area(1)", "area(2)"), ("Of it", "Wide"), ("print(3)", "print(4)")] {
             check_likely(&files, old, new, &[]);
         }
-        check_likely(
-            &files,
-            "  log",
-            "  abstract more(): 1;\n  log",
-            &["contract.ts", "fitter.ts", "maker.ts", "sized.ts", "sizer.ts"],
-        );
+    }
+
+    #[test]
+    fn a_reference_directive_reaches_everywhere_only_when_it_changes() {
+        let index = ("index.ts", "/// <reference path='./area.ts' />\nexport { area } from './a';");
+        let (declaration, other) = (("a.ts", "export const area = 1;"), ("other.ts", "1"));
+        check(&[declaration, index, other], "1", "2", &["index.ts"]);
+        check(&[index, declaration, other], "./area", "./areas", &["a.ts", "other.ts"]);
     }
 
     #[test]

@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
                         let item = &digest.items[index];
                         if item.span == Span::Star {
                             self.add_star(module, file);
-                        } else if *what == What::Whole || item.takes_module && self.grain == Grain::Coarse {
+                        } else if *what == What::Whole || item.takes_module {
                             tainted.push(index);
                         }
                     }
@@ -247,9 +247,8 @@ impl<'a> Search<'a> {
 
 /// Whether a file may take a name from a module: an import names the module, or is by a path that could be an alias of it.
 fn imports(digest: &Digest, file: &Path, module: &Module, name: Word) -> bool {
-    let is_aliased = |item: &Item| item.import == Some(Import::Aliased);
     module.words.is_empty()
         || digest.importers(module, file).any(|index| digest.items[index].import.is_some())
-        || digest.users(name).any(|index| is_aliased(&digest.items[index]))
-        || digest.items.iter().any(|item| is_aliased(item) && item.takes_module)
+        || digest.users(name).any(|index| digest.items[index].import == Some(Import::Aliased))
+        || digest.items.iter().any(|item| item.import == Some(Import::AliasedWhole))
 }

@@ -58,6 +58,9 @@ impl Session {
 
     pub(super) async fn stop_command(&self, id: Option<&str>, restart: bool) -> Output {
         let (project, mut results) = (self.project(), Vec::new());
+        if !restart {
+            self.tracker().pause();
+        }
         for client in self.registry.fleet.stop(self.lease, id).await {
             let (launch, files) = (&client.launch, client.open_files());
             results.push(if restart {
