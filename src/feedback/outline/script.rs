@@ -10,7 +10,7 @@ use oxc_span::{GetSpan, SourceType};
 use super::script_surface::{Surfaces, bare_names};
 use super::stack::with_stack;
 use super::{Grain, Import, Item, Span, as_one_word, owned_words, with_depths};
-use crate::text::words::{mentions, words};
+use crate::text::words::{code_only, mentions, words};
 
 /// The parser and the walk recurse.
 const MAX_BYTES: usize = 2 << 20;
@@ -29,7 +29,9 @@ pub fn outline(file: &Path, text: &str, grain: Grain) -> Option<Vec<Item>> {
 fn parse(kind: SourceType, text: &str, grain: Grain) -> Option<Vec<Item>> {
     let allocator = Allocator::default();
     let parsed = Parser::new(&allocator, text, kind).parse();
-    if parsed.panicked {
+    // At a character that it does not know, the parser stops as if the file ended there.
+    let rest = &text[parsed.program.body.last().map_or(0, |last| last.span().end as usize)..];
+    if parsed.panicked || !parsed.diagnostics.is_empty() && !code_only(rest, &["//", "/*"]).trim().is_empty() {
         return None;
     }
     let surfaces = Surfaces::new(&parsed.program, grain);

@@ -201,6 +201,14 @@ mod tests {
     }
 
     #[test]
+    fn a_stray_character_hides_no_change_after_it() {
+        for before in ["\u{1b}", "let x;\n§", "let x = 1 \u{200b}\n", "function f() { ¤ }"] {
+            let text = format!("{before}\nexport const area = 2;");
+            check(&[("a.ts", &text), ("b.ts", "import { area } from './a';")], "2", "'2'", &["b.ts"]);
+        }
+    }
+
+    #[test]
     fn a_reference_directive_reaches_everywhere_only_when_it_changes() {
         let index = ("index.ts", "/// <reference path='./area.ts' />\nexport { area } from './a';");
         let (declaration, other) = (("a.ts", "export const area = 1;"), ("other.ts", "1"));
