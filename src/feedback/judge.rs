@@ -34,6 +34,25 @@ struct Judge {
 /// The disk or the ledger has moved on.
 struct Overtaken;
 
+/// Why a server's check ends early.
+enum Stop {
+    Overtaken,
+    /// The server's, and so for all the files that are left.
+    Failed(Failure),
+}
+
+impl From<Overtaken> for Stop {
+    fn from(_: Overtaken) -> Self {
+        Self::Overtaken
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
 impl Tracker {
     pub(super) fn start_judging(&self) {
         let mut ledger = self.ledger();
@@ -123,67 +142,66 @@ impl Judge {
     }
 
     async fn group(&self, group: &Group) -> Result<(), Overtaken> {
-        let mut rest = &group.files[..];
-        let mut failure = Failure::outdated("");
-        for _ in 0..ATTEMPTS {
-            failure = match self.check(group, &mut rest).await? {
+        let (mut rest, mut attempt) = (&group.files[..], 1);
+        let failure = loop {
+            match self.check(group, &mut rest).await {
                 Ok(()) => return Ok(()),
-                Err(failure) => failure,
-            };
-            if !failure.outdated {
-                break;
+                Err(Stop::Overtaken) => return Err(Overtaken),
+                Err(Stop::Failed(failure)) if failure.outdated && attempt < ATTEMPTS => attempt += 1,
+                Err(Stop::Failed(failure)) => break failure,
             }
-        }
+        };
         let id = group.launch.as_ref().ok().map(|launch| launch.id.as_str());
         self.update(|ledger| ledger.give_up(id, &failure, rest))
     }
 
-    /// Takes files off the front of `rest` as they are done. A failure is the server's, and so is for all that are left.
-    async fn check(&self, group: &Group, rest: &mut &[PathBuf]) -> Result<Result<()>, Overtaken> {
-        let current = async {
-            self.tracker.project.current(group.launch.as_ref().map_err(Clone::clone)?, Purpose::Answering).await
-        };
-        let client = match current.await {
-            Ok((client, _)) => client,
-            Err(failure) => return Ok(Err(failure)),
-        };
+    /// Takes files off the front of `rest` as they are done.
+    async fn check(&self, group: &Group, rest: &mut &[PathBuf]) -> Result<(), Stop> {
+        let (client, _) = self.tracker.project.current(&group.launch.clone()?, Purpose::Answering).await?;
         if client.checks_project() {
             return self.check_project(&client, rest).await;
         }
-        let (severity, mut size) = (self.tracker.settings().severity, FIRST_CHUNK);
+        let mut size = FIRST_CHUNK;
         while !rest.is_empty() {
-            let (mut began, mut results, mut fatal) = (None, Vec::new(), None);
-            let due = |file: &PathBuf| self.tracker.ledger().owed.get(file).map(|debt| debt.due);
-            // A slice ends with the batch's own files, which a report may be waiting for.
-            let alike = rest.iter().take_while(|file| due(file) == due(&rest[0])).count();
-            let most = if due(&rest[0]) == Some(Due::Remote) { REMOTE_CHUNK } else { Client::BATCH };
-            while results.len() < alike && fatal.is_none() && began.is_none_or(|began: Instant| began.elapsed() < SLICE)
-            {
-                let chunk = client.check(&rest[results.len()..alike.min(results.len() + size.min(most))]).await;
-                fatal = Failure::ending(&chunk);
-                if fatal.is_none() {
-                    results.extend(chunk.into_iter().map(|result| result.map(|checked| checked.at_least(severity))));
-                }
-                began.get_or_insert_with(Instant::now);
-                size = Client::BATCH.min(size * 2);
-            }
+            let (results, fatal) = self.check_slice(&client, rest, &mut size).await;
             let (done, left) = rest.split_at(results.len());
-            if let Err(failure) = self.take_in(&client, done.iter().cloned().zip(results).collect()).await? {
-                return Ok(Err(failure));
-            }
+            self.take_in(&client, done.iter().cloned().zip(results).collect()).await?;
             *rest = left;
-            if let Some(failure) = fatal {
-                return Ok(Err(failure));
-            }
+            fatal.map_or(Ok(()), Err)?;
         }
-        Ok(Ok(()))
+        Ok(())
     }
 
-    async fn take_in(
+    /// The results for the first of the files, asked for in chunks whose `size` grows, and what ended the check.
+    async fn check_slice(
         &self,
-        client: &Client,
-        results: Vec<(PathBuf, Result<Checked>)>,
-    ) -> Result<Result<()>, Overtaken> {
+        client: &Arc<Client>,
+        files: &[PathBuf],
+        size: &mut usize,
+    ) -> (Vec<Result<Checked>>, Option<Failure>) {
+        // A slice ends with the batch's own files, which a report may be waiting for.
+        let (alike, most) = {
+            let ledger = self.tracker.ledger();
+            let due = |file: &PathBuf| ledger.owed.get(file).map(|debt| debt.due);
+            let first = due(&files[0]);
+            let alike = files.iter().take_while(|file| due(file) == first).count();
+            (alike, if first == Some(Due::Remote) { REMOTE_CHUNK } else { Client::BATCH })
+        };
+        let (severity, mut results, mut began) = (self.tracker.settings().severity, Vec::new(), None);
+        while results.len() < alike && began.is_none_or(|began: Instant| began.elapsed() < SLICE) {
+            let chunk = client.check(&files[results.len()..alike.min(results.len() + most.min(*size))]).await;
+            if let Some(failure) = Failure::ending(&chunk) {
+                return (results, Some(failure));
+            }
+            results.extend(chunk.into_iter().map(|result| result.map(|checked| checked.at_least(severity))));
+            // The first chunk pays for loading, so the clock starts after it.
+            began.get_or_insert_with(Instant::now);
+            *size = Client::BATCH.min(*size * 2);
+        }
+        (results, None)
+    }
+
+    async fn take_in(&self, client: &Client, results: Vec<(PathBuf, Result<Checked>)>) -> Result<(), Stop> {
         let (mut now, mut failed, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
         for (file, result) in results {
             match result {
@@ -192,10 +210,7 @@ impl Judge {
                 Err(failure) => failed.push((file, failure)),
             }
         }
-        let mut baselines = match self.tracker.baselines(client, &now).await {
-            Ok(baselines) => baselines,
-            Err(failure) => return Ok(Err(failure)),
-        };
+        let mut baselines = self.tracker.baselines(client, &now).await?;
         let committed = self.commit(|ledger| {
             for (file, checked) in now {
                 let baseline = baselines.remove(&file);
@@ -216,15 +231,12 @@ impl Judge {
             }
             note_caveats(ledger, client);
         });
-        committed.await.map(Ok)
+        Ok(committed.await?)
     }
 
-    async fn check_project(&self, client: &Arc<Client>, files: &[PathBuf]) -> Result<Result<()>, Overtaken> {
+    async fn check_project(&self, client: &Arc<Client>, files: &[PathBuf]) -> Result<(), Stop> {
         let before = self.tracker.marked_run(client);
-        let run = match client.check_project().await {
-            Ok(run) => run,
-            Err(failure) => return Ok(Err(failure)),
-        };
+        let run = client.check_project().await?;
         let (launch, now) = (client.launch.clone(), run.clone());
         let listed = self.tracker.project.sources(move |sources| {
             let own = sources.paths().filter(|file| file.starts_with(launch.root()) && launch.language(file).is_some());
@@ -234,15 +246,9 @@ impl Judge {
                 .collect::<BTreeSet<_>>()
         });
         let mut all = listed.await.unwrap_or_else(|| run.files.keys().cloned().collect());
-        all.extend(
-            files.iter().cloned().chain(
-                self.tracker
-                    .ledger()
-                    .standing_files(client.id())
-                    .filter(|file| file.starts_with(client.launch.root()))
-                    .cloned(),
-            ),
-        );
+        all.extend(files.iter().cloned());
+        let is_ours = |file: &&PathBuf| file.starts_with(client.launch.root());
+        all.extend(self.tracker.ledger().standing_files(client.id()).filter(is_ours).cloned());
         let (present, gone): (Vec<_>, Vec<_>) = all.into_iter().partition(|file| file.is_file());
         let severity = self.tracker.settings().severity;
         let committed = self.commit(|ledger| {
@@ -270,7 +276,7 @@ impl Judge {
             }
             note_caveats(ledger, client);
         });
-        committed.await.map(Ok)
+        Ok(committed.await?)
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::plan::Plan;
 use super::{Answer, Call, Operation, Request, target, write};
-use crate::client::{Client, Diagnostic, items, value};
+use crate::client::{Client, Diagnostic, about, items, value};
 use crate::config::{Diagnostics, Severity};
 use crate::failure::{Result, Status};
 use crate::path;
@@ -174,7 +174,9 @@ async fn ask(
     if let Some(only) = only {
         context["only"] = json!([only]);
     }
-    let params = json!({ "textDocument": { "uri": path::to_uri(file) }, "range": text.range(span, client.encoding()), "context": context });
+    let mut params = about(file);
+    params["range"] = json!(text.range(span, client.encoding()));
+    params["context"] = context;
     let list = value(&client.request(&Operation::CodeAction.method(), params).await?);
     Ok(items(&list).iter().filter(|action| action["title"].is_string()).cloned().collect())
 }

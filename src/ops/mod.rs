@@ -15,6 +15,7 @@ mod ports;
 mod rename;
 mod request;
 mod siblings;
+mod stand_ins;
 mod symbols;
 mod target;
 mod unresolved;

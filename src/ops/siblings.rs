@@ -7,7 +7,7 @@ use futures_util::future::try_join_all;
 use super::call::cut_off;
 use super::places::Hit;
 use super::target::Target;
-use super::{Call, Operation, coverage, lookup, ports, symbols};
+use super::{Call, Operation, coverage, lookup, ports, stand_ins};
 use crate::client::Client;
 use crate::config::Members;
 use crate::failure::Result;
@@ -16,7 +16,7 @@ use crate::path;
 use crate::text::{Text, words};
 use crate::workspace::binaries::Package;
 use crate::workspace::visible::Visible;
-use crate::workspace::{self, blocking, folders, sources};
+use crate::workspace::{self, blocking, sources};
 
 /// The places at which a symbol must also be asked about.
 #[derive(Default)]
@@ -85,7 +85,7 @@ pub async fn prepare(call: &Call<'_>, target: &Target) -> Result<Siblings> {
     let Some(definition) = definitions.first().filter(|hit| hit.file().is_some()).map(Target::at).transpose()? else {
         return Ok(siblings);
     };
-    let mut origins = stand_ins(call, &definition).await;
+    let mut origins = stand_ins::of(call, &definition).await;
     siblings.stand_ins = origins.iter().map(|origin| origin.file.clone()).collect();
     siblings.targets.extend(origins.clone());
     siblings.definition = Some(definition.clone());
@@ -129,64 +129,6 @@ fn may_use(group: &Group, definition: &Target) -> bool {
 fn mentions_any(file: &Path, names: &[impl AsRef<str>]) -> bool {
     let holds = |text: Text| names.iter().any(|name| words::mentions(text.as_str(), name.as_ref()));
     workspace::read(file, workspace::ANY_SIZE).is_ok_and(holds)
-}
-
-/// Without project references, other TypeScript packages know a symbol only by its built `.d.ts`.
-async fn stand_ins(call: &Call<'_>, definition: &Target) -> Vec<Target> {
-    let is_declarations =
-        |file: &Path| [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path::name(file).ends_with(ending));
-    let (cwd, client) = (&call.project.place.cwd, &definition.client);
-    let package = definition
-        .file
-        .ancestors()
-        .take_while(|folder| folder.starts_with(cwd))
-        .find_map(|folder| Some((folder, Package::at(folder)?)));
-    let is_source = !is_declarations(&definition.file) && folders::dependencies_around(&definition.file, cwd).is_none();
-    let Some((folder, package)) =
-        package.filter(|_| is_source && !client.launch.server.strategies.project_markers.is_empty())
-    else {
-        return Vec::new();
-    };
-
-    let entries = package.entry_points().into_iter().map(|entry| path::folder(&entry).to_owned());
-    let built: std::collections::BTreeSet<_> =
-        entries.filter(|built| built != folder && !definition.file.starts_with(built)).collect();
-    let files = blocking(move || {
-        built
-            .iter()
-            .flat_map(|built| {
-                Visible::new(built, Default::default()).files(built, sources::MAX_FILES).unwrap_or_default()
-            })
-            .collect::<Vec<_>>()
-    });
-    let stem = format!("{}.d.", definition.file.file_stem().unwrap_or_default().display());
-    let mut files = files.await;
-    files.retain(|file| is_declarations(file));
-    // A bundler puts all declarations in one file.
-    if files.iter().any(|file| path::name(file).starts_with(&stem)) {
-        files.retain(|file| path::name(file).starts_with(&stem));
-    }
-    let place_of = async |file: &Path| -> Option<Vec<(Option<String>, Hit)>> {
-        let mut found = symbols::of_file(call, client, file).await.ok()?;
-        found.retain(|hit| hit.symbol.as_ref().is_some_and(|symbol| symbol.name == definition.name()));
-        Some(
-            found
-                .into_iter()
-                .map(|hit| (hit.symbol.as_ref().and_then(|symbol| symbol.container.clone()), hit))
-                .collect(),
-        )
-    };
-    let declared = place_of(&definition.file).await.unwrap_or_default();
-    let Some((container, _)) = declared.iter().find(|(_, hit)| hit.offset(&definition.text) == definition.offset)
-    else {
-        return Vec::new();
-    };
-    let mut stand_ins = Vec::new();
-    for file in files.iter().take(Client::BATCH) {
-        let same = place_of(file).await.unwrap_or_default().into_iter().find(|(other, _)| other == container);
-        stand_ins.extend(same.and_then(|(_, hit)| Target::at(&hit).ok()));
-    }
-    stand_ins
 }
 
 /// Where the working directory cuts the project short, the answer is whole only if the rest never mentions the name.

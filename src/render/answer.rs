@@ -46,8 +46,7 @@ pub fn write(page: &mut Page, answer: Answer) {
             page.details.status = Status::Ambiguous;
             page.line(format!("{} have that name. Each of these is a target:", count(listing.total, "symbol")));
             rows(page, &listing, "A qualified name, such as `Class.method`, narrows it.", |page, _, place| {
-                let target = json!({ "path": source(page, &place.source), "line": place.at.line, "character": place.at.character });
-                format!("{target} {}", describe(place))
+                format!("{} {}", target(page, place), describe(place))
             });
         }
         Answer::Text(text) => {
@@ -141,8 +140,14 @@ fn describe(place: &Place) -> String {
     format!("{} {}{}{}", symbol.kind, symbol.name, container.unwrap_or_default(), remark.unwrap_or_default())
 }
 
+/// The parameters that name a place in a call.
+fn target(page: &Page, place: &Place) -> Value {
+    json!({ "path": source(page, &place.source), "line": place.at.line, "character": place.at.character })
+}
+
 fn location(page: &Page, place: &Place) -> Value {
-    let mut location = json!({ "path": source(page, &place.source), "line": place.at.line, "character": place.at.character, "text": place.text });
+    let mut location = target(page, place);
+    location["text"] = place.text.as_str().into();
     if let Some(symbol) = &place.symbol {
         let more =
             json!({ "name": symbol.name, "kind": symbol.kind, "container": symbol.container, "depth": symbol.depth });

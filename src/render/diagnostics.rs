@@ -93,7 +93,14 @@ pub fn write(page: &mut Page, report: &Report) {
             break;
         }
         let (at, message) = (diagnostic.at, one_line(&diagnostic.message, 600));
-        listed.push(json!({ "path": page.path(file), "line": at.line, "character": at.character, "severity": diagnostic.severity, "message": message, "code": diagnostic.code }));
+        listed.push(json!({
+            "path": page.path(file),
+            "line": at.line,
+            "character": at.character,
+            "severity": diagnostic.severity,
+            "message": message,
+            "code": diagnostic.code,
+        }));
     }
     page.cut(listed.len(), all.len(), "`path` and `severity` narrow it, and `maxResults` shows more.");
     for line in unchecked(&report.unchecked, page.cwd) {

@@ -81,7 +81,8 @@ impl Session {
     async fn session_for(&self, id: &str, scratch: &Path) -> Session {
         let (own, mut layers) = (self.project(), (*self.layers()).clone());
         let others: Vec<_> = own.config.servers.keys().filter(|other| *other != id).collect();
-        let only_this = json!({ "enabled": true, "disabledServers": others, "servers": { id: { "autoInstall": false, "diagnosticsOnly": false, "rootDir": null } } });
+        let plain = json!({ "autoInstall": false, "diagnosticsOnly": false, "rootDir": null });
+        let only_this = json!({ "enabled": true, "disabledServers": others, "servers": { id: plain } });
         layers.push("doctor", only_this).expect("it is valid over any valid config");
 
         let (place, trusted) = (&own.place, self.trust.decision(&own.place.cwd).await == Some(true));

@@ -31,12 +31,12 @@ impl Session {
                 std::future::pending::<()>().await;
             }
         };
+        let run = AssertUnwindSafe(self.run(&call, tool, &parameters)).catch_unwind();
+        let bug = || Status::Error.because("pi-lspconfig hit a bug of its own.").hint("/lsp logs has the details.");
         let outcome = tokio::select! {
             biased;
             () = stop => call.outcome(Err(Status::Error.because("The call was cancelled."))),
-            outcome = AssertUnwindSafe(self.run(&call, tool, &parameters)).catch_unwind() => {
-                outcome.unwrap_or_else(|_| call.outcome(Err(Status::Error.because("pi-lspconfig hit a bug of its own.").hint("/lsp logs has the details."))))
-            }
+            outcome = run => outcome.unwrap_or_else(|_| call.outcome(Err(bug()))),
         };
         self.calls.lock().remove(id);
         for missing in outcome.failures().into_iter().filter(|failure| failure.status == Status::BinaryMissing) {

@@ -40,6 +40,7 @@ pub struct Ledger {
     pub is_mixed: bool,
     /// The files still to check.
     pub owed: BTreeMap<PathBuf, Debt>,
+    last_rank: usize,
     pub job: Option<AbortHandle>,
     pub marks: Vec<Mark>,
 
@@ -83,7 +84,8 @@ impl Claims {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Debt {
     pub due: Due,
-    pub rank: usize,
+    /// The order in which they were owed.
+    rank: usize,
     /// The servers that have yet to check it.
     pub servers: usize,
 }
@@ -188,7 +190,8 @@ impl Ledger {
     }
 
     pub fn owe(&mut self, file: PathBuf, due: Due) {
-        let debt = Debt { due, rank: self.owed.len(), servers: 1 };
+        self.last_rank += 1;
+        let debt = Debt { due, rank: self.last_rank, servers: 1 };
         self.owed.entry(file).and_modify(|known| *known = debt.min(*known)).or_insert(debt);
     }
 
