@@ -38,6 +38,15 @@ impl Client {
         self.on_disk(|| self.fetch(files)).await
     }
 
+    /// Before a check of `next`, opens it and what follows it in `all`: pyright forgets its work with each file that is opened.
+    pub fn open_ahead(&self, next: &[PathBuf], all: &[PathBuf]) {
+        let must_open = !self.checks_project() && !self.launch.server.strategies.checks_unopened;
+        // One that pushes would check them all at once.
+        if must_open && !self.waits_for_pushes() && next.iter().any(|file| self.version(file).is_none()) {
+            self.open_all(all.iter().take(Self::BATCH));
+        }
+    }
+
     /// The diagnostics that files had when some were still as in `past`. `None` if the server cannot be shown that.
     pub async fn check_past(&self, past: &Past, files: &[PathBuf]) -> Option<Vec<Result<Checked>>> {
         if self.checks_project() || self.launch.server.strategies.reads_disk || past.len() > Self::MAX_PAST {

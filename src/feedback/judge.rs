@@ -11,6 +11,7 @@ use futures_util::future::join_all;
 use super::Tracker;
 use super::ledger::{Baseline, Due, Ledger};
 use super::outline::Family;
+use super::pace::Pace;
 use super::scope::Reached;
 use crate::client::{Checked, Client};
 use crate::config::Scope;
@@ -21,9 +22,7 @@ use crate::fleet::{Group, Purpose};
 const SLICE: Duration = Duration::from_millis(300);
 /// Past this, the search for dependents is worth a check of the changed files beside it, though that is asked again.
 const SLOW_SEARCH: Duration = Duration::from_millis(10);
-const FIRST_CHUNK: usize = 8;
-/// Small, since a call that comes meanwhile waits behind it.
-const REMOTE_CHUNK: usize = 16;
+const MAX_SLICE: usize = 8 * Client::BATCH;
 const ATTEMPTS: usize = 3;
 
 struct Judge {
@@ -161,9 +160,9 @@ impl Judge {
         if client.checks_project() {
             return self.check_project(&client, rest).await;
         }
-        let mut size = FIRST_CHUNK;
+        let mut pace = Pace::default();
         while !rest.is_empty() {
-            let (results, fatal) = self.check_slice(&client, rest, &mut size).await;
+            let (results, fatal) = self.check_slice(&client, rest, &mut pace).await;
             let (done, left) = rest.split_at(results.len());
             self.take_in(&client, done.iter().cloned().zip(results).collect()).await?;
             *rest = left;
@@ -172,31 +171,40 @@ impl Judge {
         Ok(())
     }
 
-    /// The results for the first of the files, asked for in chunks whose `size` grows, and what ended the check.
+    /// The results for the first of the files, and what ended the check.
     async fn check_slice(
         &self,
         client: &Arc<Client>,
         files: &[PathBuf],
-        size: &mut usize,
+        pace: &mut Pace,
     ) -> (Vec<Result<Checked>>, Option<Failure>) {
         // A slice ends with the batch's own files, which a report may be waiting for.
-        let (alike, most) = {
+        let alike = {
             let ledger = self.tracker.ledger();
             let due = |file: &PathBuf| ledger.owed.get(file).map(|debt| debt.due);
             let first = due(&files[0]);
-            let alike = files.iter().take_while(|file| due(file) == first).count();
-            (alike, if first == Some(Due::Remote) { REMOTE_CHUNK } else { Client::BATCH })
+            &files[..files.iter().take(MAX_SLICE).take_while(|file| due(file) == first).count()]
         };
-        let (severity, mut results, mut began) = (self.tracker.settings().severity, Vec::new(), None);
-        while results.len() < alike && began.is_none_or(|began: Instant| began.elapsed() < SLICE) {
-            let chunk = client.check(&files[results.len()..alike.min(results.len() + most.min(*size))]).await;
-            if let Some(failure) = Failure::ending(&chunk) {
+        let (severity, mut results, began) = (self.tracker.settings().severity, Vec::new(), Instant::now());
+        // Asking for baselines makes a server forget its work, so it is done once for as many files as time allows.
+        let mut needs_baselines = false;
+        while results.is_empty() || results.len() < alike.len() && needs_baselines && began.elapsed() < SLICE {
+            let rest = &alike[results.len()..];
+            let (chunk, asked) = (pace.chunk(rest), Instant::now());
+            client.open_ahead(chunk, rest);
+            let checked = client.check(chunk).await;
+            pace.took(asked.elapsed());
+            if let Some(failure) = Failure::ending(&checked) {
                 return (results, Some(failure));
             }
-            results.extend(chunk.into_iter().map(|result| result.map(|checked| checked.at_least(severity))));
-            // The first chunk pays for loading, so the clock starts after it.
-            began.get_or_insert_with(Instant::now);
-            *size = Client::BATCH.min(*size * 2);
+            let ledger = self.tracker.ledger();
+            for (file, result) in chunk.iter().zip(checked) {
+                let (key, result) =
+                    ((client.id().to_owned(), file.clone()), result.map(|checked| checked.at_least(severity)));
+                needs_baselines |= !ledger.known.contains_key(&key)
+                    && result.as_ref().is_ok_and(|now| ledger.needs_baseline(&key, now));
+                results.push(result);
+            }
         }
         (results, None)
     }

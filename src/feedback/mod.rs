@@ -12,6 +12,7 @@ mod ledger;
 mod matching;
 mod namesakes;
 mod outline;
+mod pace;
 mod reach;
 mod scope;
 

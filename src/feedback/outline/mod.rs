@@ -121,20 +121,18 @@ fn outside_brackets(code: &str, wanted: u8) -> impl Iterator<Item = usize> {
 
 /// The spans of `code` between line ends that are outside all brackets. `None` if the brackets do not balance.
 fn logical_lines(code: &str) -> Option<Vec<std::ops::Range<usize>>> {
-    let ended = format!("{code}\n");
-    let depths = || with_depths(&ended).map(|(_, depth)| depth);
-    if depths().any(i32::is_negative) || depths().last() != Some(0) {
-        return None;
-    }
-    let is_continued = |end: usize| end < code.len() && code[..end].trim_end_matches('\r').ends_with('\\');
     let (mut lines, mut start) = (Vec::new(), 0);
-    for end in outside_brackets(&ended, b'\n').filter(|&end| !is_continued(end)) {
-        if !code[start..end].trim().is_empty() {
-            lines.push(start..end);
+    for (at, (byte, depth)) in with_depths(&format!("{code}\n")).enumerate() {
+        if depth < 0 {
+            return None;
         }
-        start = end + 1;
+        let is_continued = || at < code.len() && code[..at].trim_end_matches('\r').ends_with('\\');
+        if byte == b'\n' && depth == 0 && !is_continued() {
+            lines.extend(Some(start..at).filter(|line| !code[line.clone()].trim().is_empty()));
+            start = at + 1;
+        }
     }
-    Some(lines)
+    (start > code.len()).then_some(lines)
 }
 
 /// A surface that changes with the text, though none of its words is a use of a name.

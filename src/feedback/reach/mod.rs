@@ -20,26 +20,29 @@ use crate::workspace::sources::{Before, Sources};
 
 /// After more changes than this, finding out costs more than checking everything.
 const MAX_CHANGES: usize = 500;
+/// A search gives up once it has found this many bytes of code, which is more than a server checks while a report waits.
+const BUDGET: usize = 4 << 20;
 
 type Changes = BTreeMap<PathBuf, Before>;
 
 /// Every file that the changed ones can affect, nearest first.
 pub fn dependents(sources: &Sources, languages: &Languages, changes: &Changes) -> Vec<PathBuf> {
-    search(sources, languages, changes, Grain::Coarse, |_| true)
+    // Giving up has every file checked, so in a large project it must come later.
+    search(sources, languages, changes, (Grain::Coarse, BUDGET.max(sources.total_size() / 4)), |_| true)
 }
 
 /// Those of the `dependents` that use what has changed, nearest first. The others are affected only in rare ways, as
 /// when a class no longer fits a library's interface.
 pub fn likely(sources: &Sources, languages: &Languages, changes: &Changes, dependents: &[PathBuf]) -> Vec<PathBuf> {
     let among: HashSet<&Path> = dependents.iter().chain(changes.keys()).map(PathBuf::as_path).collect();
-    search(sources, languages, changes, Grain::Fine, |file| among.contains(file))
+    search(sources, languages, changes, (Grain::Fine, BUDGET), |file| among.contains(file))
 }
 
 fn search(
     sources: &Sources,
     languages: &Languages,
     changes: &Changes,
-    grain: Grain,
+    (grain, budget): (Grain, usize),
     is_wanted: impl Fn(&Path) -> bool,
 ) -> Vec<PathBuf> {
     let families: BTreeSet<_> = changes.keys().filter_map(|file| Family::of(file, languages)).collect();
@@ -53,7 +56,7 @@ fn search(
                 search.start(file, before);
             }
         }
-        search.spread(|file| is_wanted(file) && is_kin(file))
+        search.spread(budget, |file| is_wanted(file) && is_kin(file))
     };
     families.into_iter().flat_map(of_family).filter(|file| !changes.contains_key(*file)).cloned().collect()
 }
@@ -198,6 +201,14 @@ mod tests {
         for (old, new) in [("area(1)", "area(2)"), ("Of it", "Wide"), ("print(3)", "print(4)")] {
             check_likely(&files, old, new, &[]);
         }
+    }
+
+    #[test]
+    fn a_search_that_gives_up_misses_no_file() {
+        let large = format!("import {{ area }} from './a';\n/* {} */", " ".repeat(BUDGET / 3));
+        let files =
+            [("a.ts", "export const area = 1;"), ("b.ts", &*large), ("c.ts", &large), ("d.ts", &large), ("e.ts", "")];
+        assert_eq!(reach(&files, "1", "''"), [["b.ts", "c.ts", "d.ts", "e.ts"]; 2]);
     }
 
     #[test]

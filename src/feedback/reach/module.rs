@@ -12,6 +12,7 @@ use crate::workspace::binaries::Package;
 pub struct Module {
     /// An import of it has one of these words. With none, it can be imported by any.
     pub words: Vec<String>,
+    hashes: Vec<Word>,
     /// Files in here can use it without naming it.
     pub folder: Option<PathBuf>,
     /// And those below it.
@@ -34,8 +35,10 @@ impl Module {
             names.extend(is_package.then_some(stem));
         }
         let longest_word = |name: &String| words(name).max_by_key(|word| word.len()).map(str::to_owned);
+        let words: Vec<_> = names.iter().filter_map(longest_word).collect();
         Self {
-            words: names.iter().filter_map(longest_word).collect(),
+            hashes: words.iter().map(|word| Word::new(word)).collect(),
+            words,
             folder: is_package.then(|| folder.to_owned()),
             is_tree: family != Family::Go,
         }
@@ -48,6 +51,6 @@ impl Module {
     }
 
     pub fn names(&self) -> impl Iterator<Item = Word> {
-        self.words.iter().map(|word| Word::new(word))
+        self.hashes.iter().copied()
     }
 }

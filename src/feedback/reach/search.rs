@@ -101,8 +101,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The affected files among those that pass a test, nearest first.
-    pub fn spread(mut self, is_wanted: impl Fn(&Path) -> bool) -> Vec<&'a PathBuf> {
+    /// The affected files among those that pass a test, nearest first. Past `budget` bytes of them, it gives them all.
+    pub fn spread(mut self, mut budget: usize, is_wanted: impl Fn(&Path) -> bool) -> Vec<&'a PathBuf> {
         let (sources, mut found, mut is_found) = (self.sources, Vec::new(), FxHashSet::default());
         let mut seen: FxHashMap<&Path, Seen> = FxHashMap::default();
         while !self.signals.is_empty() && !self.everywhere {
@@ -116,6 +116,11 @@ impl<'a> Search<'a> {
                 let read = || Seen { words: Word::all(sources.text(file).unwrap_or_default().as_str()), digest: None };
                 if self.visit(file, seen.entry(file).or_insert_with(read), &wave) && is_found.insert(file) {
                     found.push(file);
+                    budget = budget.saturating_sub(sources.size(file));
+                }
+                if budget == 0 {
+                    self.everywhere = true;
+                    break;
                 }
             }
         }

@@ -30,6 +30,8 @@ pub struct Sources {
     files: BTreeMap<PathBuf, File>,
     edits: Edits,
     revision: u64,
+    /// Of the files as they were last listed.
+    total_size: usize,
 }
 
 struct File {
@@ -75,7 +77,8 @@ impl Sources {
     /// Reads every visible code file below `top`, the root of `feed`. `None` past [`MAX_FILES`].
     pub fn new(top: &Path, feed: Feed, visible: Visible, languages: Arc<Languages>) -> Option<Self> {
         let (spool, files, edits) = Default::default();
-        let mut sources = Self { top: top.to_owned(), feed, visible, languages, spool, files, edits, revision: 0 };
+        let mut sources =
+            Self { top: top.to_owned(), feed, visible, languages, spool, files, edits, revision: 0, total_size: 0 };
         sources.list()?;
         Some(sources)
     }
@@ -89,6 +92,7 @@ impl Sources {
             known.remove(&path).or_else(read).map(|file| (path, file))
         };
         self.files = files.into_iter().filter_map(entry).collect();
+        self.total_size = self.files.values().map(|file| file.size).sum();
         Some(())
     }
 
@@ -157,6 +161,10 @@ impl Sources {
 
     pub fn size(&self, path: &Path) -> usize {
         self.files.get(path).map_or(0, |file| file.size)
+    }
+
+    pub fn total_size(&self) -> usize {
+        self.total_size
     }
 
     pub fn text(&self, path: &Path) -> Option<Text> {
