@@ -49,7 +49,8 @@ async function timeCalls({ language, size, repeats, coldStarts }, print) {
 
 export async function sizes(print) {
   const runs = [];
-  for (const [size, repeats, coldStarts] of [[20, 15, 9], [2000, 15, 5], [20_000, 15, 5]]) {
+  // At the largest size, the server's collections move a single time by a third.
+  for (const [size, repeats, coldStarts] of [[20, 15, 9], [2000, 15, 5], [20_000, 45, 9]]) {
     runs.push(await timeCalls({ language: "typescript", size, repeats, coldStarts }, print));
   }
   const [, { summaries: smaller }, { summaries: larger }] = runs;

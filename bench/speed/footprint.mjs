@@ -92,29 +92,31 @@ export async function large() {
   ];
 }
 
-/** An upper bound: all that a call which sends no request takes, beyond the same in pi alone for a tool that does nothing. */
+/** An upper bound: the addon's whole time for a call that passes the barrier twice and sends no request. */
 async function barrier(project) {
   const opening = project.modules.slice(0, 200).map((file) => lsp("documentSymbol", { path: file }, /step/));
   const limited = ["sh", "-c", 'ulimit -n 256 && exec "$0" "$@"', process.execPath];
   const figures = [];
   for (const [suffix, runtime] of [["", undefined], [", ulimit -n 256", limited]]) {
-    await withBoth(project, async (pi, bare) => {
+    await using(await startProbed(project, { runtime }), async (pi) => {
       const time = async (name) => {
-        const laps = [];
-        for (const step of repeat(60, lsp("capabilities", { path: project.user }, /hover/))) laps.push({ ...(await take(pi, step)), bareMs: (await take(bare, NOTHING)).ms });
-        figures.push(figure(`barrier, ${name}${suffix}`, summary(laps).addedMs, " ms", 1, versus(summary(laps))));
+        const results = [];
+        for (const step of repeat(60, lsp("capabilities", { path: project.user }, /hover/))) results.push(await take(pi, step));
+        const [addonMs, ms] = [results.map(({ details }) => details.durationMs), results.map((result) => result.ms)].map(median);
+        figures.push(figure(`barrier, ${name}${suffix}`, addonMs, " ms", 1, `${brief(ms)} ms in pi`));
       };
+      await take(pi, hover(project));
       await time("1 open document");
       for (const step of opening) await take(pi, step);
       await time("200 open documents");
-    }, { runtime });
+    });
   }
   return figures;
 }
 
 async function firstAnswer(project) {
   const [steps, laps] = [await record(project, [hover(project)]), []];
-  for (let start = 0; start < 5; start++) laps.push(...(await race(project, steps)).get("hover"));
+  for (let start = 0; start < 11; start++) laps.push(...(await race(project, steps)).get("hover"));
   const first = summary(laps);
   return figure("first answer at 20,000 + 200,000 files", first.ms / first.bareMs, "x", 1.15, versus(first));
 }

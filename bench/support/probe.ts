@@ -1,19 +1,32 @@
 // A pi extension that measures from the inside, where the pipe to the driver adds nothing. It is
 // loaded first, so the span of a call holds every other extension's hooks.
+import fs from "node:fs";
 import v8 from "node:v8";
 import vm from "node:vm";
+
+const SCHEDULER = "/proc/thread-self/schedstat";
+
+/** Gives how long this thread has been ready to run with no core free for it, where the system says. */
+function starvation() {
+  if (!fs.existsSync(SCHEDULER)) return () => 0;
+  const [file, bytes] = [fs.openSync(SCHEDULER, "r"), Buffer.alloc(80)];
+  return () => Number(bytes.toString("latin1", 0, fs.readSync(file, bytes, 0, bytes.length, 0)).split(" ")[1]) / 1e6;
+}
 
 export default function probe(pi) {
   const began = new Map();
   const spans = [];
-  const clock = () => ({ at: performance.now(), idle: performance.nodeTiming.idleTime });
+  const starvedMs = starvation();
+  const clock = () => ({ at: performance.now(), idle: performance.nodeTiming.idleTime, starved: starvedMs() });
   let ticker;
   let last = clock();
   let longest = { stallMs: 0, wallMs: 0 };
   const tick = () => {
     const now = clock();
     const wallMs = now.at - last.at;
-    longest = { stallMs: Math.max(longest.stallMs, wallMs - (now.idle - last.idle)), wallMs: Math.max(longest.wallMs, wallMs) };
+    // The two can overlap, so only the larger is taken off.
+    const stallMs = wallMs - Math.max(now.idle - last.idle, now.starved - last.starved);
+    longest = { stallMs: Math.max(longest.stallMs, stallMs), wallMs: Math.max(longest.wallMs, wallMs) };
     last = now;
   };
 

@@ -9,7 +9,7 @@ async function ask(pi, name) {
 
 /**
  * Makes one call. Its result gains `ms`, and the longest turn of pi's event loop meanwhile: `wallMs` by the
- * clock, and `stallMs` less the time that it was waiting for events, which includes waiting for a core.
+ * clock, and `stallMs` less the time that it was waiting for events or for a core.
  */
 export async function timedCall(pi, call) {
   const result = await pi.call(...call);
