@@ -1,9 +1,10 @@
 //! Which server, in which root, answers for a file.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::anchors::Anchors;
@@ -57,29 +58,32 @@ impl Project {
         for_diagnostics: bool,
     ) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
-        let mut anchors = HashMap::new();
-        let mut routed: HashMap<(Option<&str>, Arc<Path>), Vec<usize>> = HashMap::new();
+        let mut anchors = FxHashMap::default();
+        let mut routed: FxHashMap<(Option<&str>, Arc<Path>), Vec<usize>> = FxHashMap::default();
         for file in files {
             let language = self.languages.of(&file).map(|language| language.id.as_str());
             let key = (
                 language,
                 anchors.entry(language).or_insert_with(|| Anchors::new(self, language.unwrap_or_default())).of(&file),
             );
-            if !routed.contains_key(&key) {
-                let launches = if for_diagnostics {
-                    self.route_all(&file, purpose).await
-                } else {
-                    vec![self.route(&file, purpose).await]
-                };
-                let index_of = |launch| {
-                    groups.iter().position(|group| group.launch == launch).unwrap_or_else(|| {
-                        groups.push(Group { launch, files: Vec::new() });
-                        groups.len() - 1
-                    })
-                };
-                routed.insert(key.clone(), launches.into_iter().map(index_of).collect());
-            }
-            for &index in &routed[&key] {
+            let indices = match routed.entry(key) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let launches = if for_diagnostics {
+                        self.route_all(&file, purpose).await
+                    } else {
+                        vec![self.route(&file, purpose).await]
+                    };
+                    let index_of = |launch| {
+                        groups.iter().position(|group| group.launch == launch).unwrap_or_else(|| {
+                            groups.push(Group { launch, files: Vec::new() });
+                            groups.len() - 1
+                        })
+                    };
+                    new.insert(launches.into_iter().map(index_of).collect())
+                }
+            };
+            for &index in &*indices {
                 groups[index].files.push(file.clone());
             }
         }
