@@ -27,8 +27,8 @@ impl Client {
     /// Whether there is a project around a file, which leaves it out.
     pub(super) async fn is_left_out(&self, file: &Path) -> bool {
         let has_project =
-            self.launch.server.strategies.members != Some(Members::Tsconfig) || self.project_of(file).is_some();
-        has_project && !self.is_member(file).await
+            || self.launch.server.strategies.members != Some(Members::Tsconfig) || self.project_of(file).is_some();
+        !self.is_member(file).await && has_project()
     }
 
     /// The files that are in no project.
