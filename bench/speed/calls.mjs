@@ -7,7 +7,8 @@ import { race, record, take } from "./race.mjs";
 import { NOTHING, edits, hover, questions, workspaceCheck } from "./steps.mjs";
 
 const FIRST = "first answer";
-const COLD_STARTS = 9;
+// A server's own garbage collection moves a single time by a third, and the targets are a tenth.
+const REPEATS = 45;
 
 /** What an edit takes in a pi without the product. */
 const ownEditMs = (project) =>
@@ -18,21 +19,21 @@ const ownEditMs = (project) =>
   });
 
 /** Prints the table of warm calls. Returns the other figures, and the summaries by step. */
-async function timeCalls({ language, size, repeats }, print) {
+async function timeCalls({ language, size, coldStarts }, print) {
   const project = generate(language, { size });
   const where = `${language}, ${size.toLocaleString("en")} files`;
   const warmUp = (steps) => steps.map((step) => ({ ...step, name: "warm-up" }));
   const steps = await record(project, [
     { ...hover(project), name: FIRST },
-    ...questions(project).flatMap((step) => [...warmUp([step]), ...repeat(repeats, step)]),
-    ...repeat(repeats, NOTHING),
+    ...questions(project).flatMap((step) => [...warmUp([step]), ...repeat(REPEATS, step)]),
+    ...repeat(REPEATS, NOTHING),
     ...warmUp(edits(project)),
-    ...repeat(repeats, ...edits(project)),
+    ...repeat(REPEATS, ...edits(project)),
     ...warmUp([workspaceCheck]),
-    ...repeat(15, workspaceCheck),
+    ...repeat(REPEATS, workspaceCheck),
   ]);
   const laps = await race(project, steps);
-  for (let start = 1; start < COLD_STARTS; start++) laps.get(FIRST).push(...(await race(project, steps.slice(0, 1))).get(FIRST));
+  for (let start = 1; start < coldStarts; start++) laps.get(FIRST).push(...(await race(project, steps.slice(0, 1))).get(FIRST));
 
   const summaries = new Map([...laps].map(([name, repeated]) => [name, summary(repeated)]));
   const warm = [...summaries].filter(([name]) => name !== FIRST && name !== "warm-up");
@@ -50,9 +51,8 @@ async function timeCalls({ language, size, repeats }, print) {
 
 export async function sizes(print) {
   const runs = [];
-  // At the largest size, the server's collections move a single time by a third.
-  for (const [size, repeats] of [[20, 15], [2000, 15], [20_000, 45]]) {
-    runs.push(await timeCalls({ language: "typescript", size, repeats }, print));
+  for (const [size, coldStarts] of [[20, 45], [2000, 21], [20_000, 11]]) {
+    runs.push(await timeCalls({ language: "typescript", size, coldStarts }, print));
   }
   const [, { summaries: smaller }, { summaries: larger }] = runs;
   const growth = [...larger].filter(([name]) => name !== "warm-up").map(([name, { ms, bareMs }]) => ({ name, ours: ms / smaller.get(name).ms, bare: bareMs / smaller.get(name).bareMs }));
@@ -60,4 +60,4 @@ export async function sizes(print) {
   return [...runs.flatMap(({ figures }) => figures), figure("time for 10x the files, worst call", ours, "x", 12, `${name}; bare ${brief(bare)}x`)];
 }
 
-export const inLanguage = (language) => async (print) => (await timeCalls({ language, size: 200, repeats: 15 }, print)).figures;
+export const inLanguage = (language) => async (print) => (await timeCalls({ language, size: 200, coldStarts: 11 }, print)).figures;
