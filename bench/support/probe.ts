@@ -13,35 +13,41 @@ function starvation() {
   return () => Number(bytes.toString("latin1", 0, fs.readSync(file, bytes, 0, bytes.length, 0)).split(" ")[1]) / 1e6;
 }
 
+const starvedMs = starvation();
+const clock = () => ({ at: performance.now(), idle: performance.nodeTiming.idleTime, starved: starvedMs() });
+
+/** The longest of the turns between some readings of the clock. */
+function longestTurn(readings, collections) {
+  const longest = { stallMs: 0, wallMs: 0 };
+  for (const [index, to] of readings.slice(1).entries()) {
+    const from = readings[index];
+    const collecting = collections.filter(({ startTime }) => startTime >= from.at && startTime < to.at).reduce((sum, { duration }) => sum + duration, 0);
+    const wallMs = to.at - from.at;
+    // The three can overlap, so only the largest is taken off.
+    longest.stallMs = Math.max(longest.stallMs, wallMs - Math.max(to.idle - from.idle, to.starved - from.starved, collecting));
+    longest.wallMs = Math.max(longest.wallMs, wallMs);
+  }
+  return longest;
+}
+
 export default function probe(pi) {
-  const began = new Map();
-  const spans = [];
-  const starvedMs = starvation();
-  const clock = () => ({ at: performance.now(), idle: performance.nodeTiming.idleTime, starved: starvedMs() });
+  // Those of the last call, or of the last calls that overlapped.
+  let [readings, collections] = [[], []];
+  const running = new Set();
   let ticker;
-  let last = clock();
-  let longest = { stallMs: 0, wallMs: 0 };
-  const tick = () => {
-    const now = clock();
-    const wallMs = now.at - last.at;
-    // The two can overlap, so only the larger is taken off.
-    const stallMs = wallMs - Math.max(now.idle - last.idle, now.starved - last.starved);
-    longest = { stallMs: Math.max(longest.stallMs, stallMs), wallMs: Math.max(longest.wallMs, wallMs) };
-    last = now;
-  };
+  new PerformanceObserver((list) => collections.push(...list.getEntries())).observe({ type: "gc" });
 
   pi.on("tool_call", ({ toolCallId }) => {
-    if (began.size === 0) {
-      [last, longest] = [clock(), { stallMs: 0, wallMs: 0 }];
-      ticker = setInterval(tick, 1);
+    if (running.size === 0) {
+      [readings, collections] = [[clock()], []];
+      ticker = setInterval(() => readings.push(clock()), 1);
     }
-    began.set(toolCallId, performance.now());
+    running.add(toolCallId);
   });
   pi.on("tool_execution_end", ({ toolCallId }) => {
-    tick();
-    spans.push({ ms: last.at - began.get(toolCallId), ...longest });
-    began.delete(toolCallId);
-    if (began.size === 0) clearInterval(ticker);
+    readings.push(clock());
+    running.delete(toolCallId);
+    if (running.size === 0) clearInterval(ticker);
   });
 
   pi.registerTool({
@@ -52,8 +58,13 @@ export default function probe(pi) {
     execute: async () => ({ content: [{ type: "text", text: "done" }], details: {} }),
   });
 
-  const answer = (name, value) => pi.registerCommand(name, { handler: (_args, ctx) => ctx.ui.notify(`${name} ${JSON.stringify(value())}`) });
-  answer("probe-spans", () => spans.splice(0));
+  const answer = (name, value) => pi.registerCommand(name, { handler: async (_args, ctx) => ctx.ui.notify(`${name} ${JSON.stringify(await value(ctx))}`) });
+  answer("probe-span", async (ctx) => {
+    const span = { ms: readings.at(-1).at - readings[0].at, ...longestTurn(readings, collections) };
+    // pi copies the whole conversation in each turn. After thousands of calls, collecting that would take a core from the server.
+    await ctx.navigateTree(ctx.sessionManager.getBranch().find(({ message }) => message?.role === "user").id);
+    return span;
+  });
   answer("probe-memory", () => {
     v8.setFlagsFromString("--expose-gc");
     vm.runInNewContext("gc")();

@@ -8,12 +8,12 @@ async function ask(pi, name) {
 }
 
 /**
- * Makes one call. Its result gains `ms`, and the longest turn of pi's event loop meanwhile: `wallMs` by the
- * clock, and `stallMs` less the time that it was waiting for events or for a core.
+ * Makes one call, and takes it out of the conversation again. Its result gains `ms`, and the longest turn of pi's event
+ * loop meanwhile: `wallMs` by the clock, and `stallMs` less the wait for events, for a core or for V8's garbage collector.
  */
 export async function timedCall(pi, call) {
   const result = await pi.call(...call);
-  return { ...result, ...(await ask(pi, "probe-spans")).at(-1) };
+  return { ...result, ...(await ask(pi, "probe-span")) };
 }
 
 /** After a collection: `heapMb` of live JavaScript objects, and `nativeMb` resident outside that heap. */
