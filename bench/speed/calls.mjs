@@ -1,22 +1,17 @@
 // Every operation, both tools and an edit's verdict, beside the bare client.
+import fs from "node:fs";
+import path from "node:path";
 import { withPi } from "../../tests/support/pi.mjs";
-import { brief, figure, longestTurn, median, met, repeat, stall, summary, versus } from "../support/figures.mjs";
+import { scratch } from "../../tests/support/scratch.mjs";
+import { brief, figure, longestTurn, met, repeat, stall, summary, versus } from "../support/figures.mjs";
 import { PROBE } from "../support/probing.mjs";
 import { generate } from "./projects.mjs";
-import { race, record, take } from "./race.mjs";
+import { race, record } from "./race.mjs";
 import { NOTHING, edits, hover, questions, workspaceCheck } from "./steps.mjs";
 
 const FIRST = "first answer";
 // A server's own garbage collection moves a single time by a third, and the targets are a tenth.
 const REPEATS = 45;
-
-/** What an edit takes in a pi without the product. */
-const ownEditMs = (project) =>
-  withPi({ cwd: project.cwd, extensions: [PROBE] }, async (pi) => {
-    const times = [];
-    for (const step of repeat(8, ...edits(project))) times.push((await take(pi, { ...step, says: /replaced/ })).ms);
-    return median(times);
-  });
 
 /** Prints the table of warm calls. Returns the other figures, and the summaries by step. */
 async function timeCalls({ language, size, coldStarts }, print) {
@@ -32,16 +27,15 @@ async function timeCalls({ language, size, coldStarts }, print) {
     ...warmUp([workspaceCheck]),
     ...repeat(REPEATS, workspaceCheck),
   ]);
-  const laps = await race(project, steps);
+  const copy = scratch({ [project.core]: fs.readFileSync(path.join(project.cwd, project.core), "utf8") });
+  const laps = await withPi({ cwd: copy, extensions: [PROBE] }, (alone) => race(project, steps, { alone }));
   for (let start = 1; start < coldStarts; start++) laps.get(FIRST).push(...(await race(project, steps.slice(0, 1))).get(FIRST));
 
   const summaries = new Map([...laps].map(([name, repeated]) => [name, summary(repeated)]));
   const warm = [...summaries].filter(([name]) => name !== FIRST && name !== "warm-up");
-  const editMs = await ownEditMs(project);
-  print(`Warm calls: ${where} (ms). pi's own edit takes ${brief(editMs)}, which counts as bare`, warm.map(([call, lap]) => {
-    const bareMs = lap.bareMs + (call.startsWith("edit") ? editMs : 0);
-    const [addedMs, limit] = [lap.ms - bareMs, Math.max(3, bareMs / 10)];
-    return { call, requests: lap.requests, "in pi": brief(lap.ms), bare: brief(bareMs), added: brief(addedMs), "at most": brief(limit), met: met(addedMs, limit) };
+  print(`Warm calls: ${where} (ms)`, warm.map(([call, { requests, ms, bareMs, addedMs }]) => {
+    const limit = Math.max(3, bareMs / 10);
+    return { call, requests, "in pi": brief(ms), bare: brief(bareMs), added: brief(addedMs), "at most": brief(limit), met: met(addedMs, limit) };
   }));
   const first = summaries.get(FIRST);
   const [[worst]] = [...summaries].toSorted(([, a], [, b]) => b.stallMs - a.stallMs);

@@ -52,10 +52,10 @@ export async function record(project, steps) {
 }
 
 /**
- * Races recorded steps from a cold start. `options` are for pi.
+ * Races recorded steps from a cold start. `alone` is a pi without the product, which makes the bare side's edits in a copy.
  * @returns {Promise<Map<string, Lap[]>>} By the steps' names.
  */
-export async function race(project, steps, options) {
+export async function race(project, steps, { alone, ...options } = {}) {
   const laps = [];
   await using(await startProbed(project, options), async (pi) => {
     const transcript = steps.flatMap(({ between, during }) => [...between, ...during]);
@@ -68,7 +68,8 @@ export async function race(project, steps, options) {
         bare ??= new BareClient(project.command, { cwd: project.cwd, env: environment(pi.home) }, transcript);
         await bare.replay(step.during);
         step.alsoBare?.();
-        const bareMs = performance.now() - began;
+        let bareMs = performance.now() - began;
+        if (step.call[0] === "edit") bareMs += (await take(alone, { ...step, says: /replaced/ })).ms;
         laps.push({ name: step.name, ms, stallMs, wallMs, bareMs, requests: step.during.filter(({ sent }) => sent?.id !== undefined).length });
       }
     } finally {
