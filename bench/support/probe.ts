@@ -14,7 +14,8 @@ function starvation() {
 }
 
 const starvedMs = starvation();
-const clock = () => ({ at: performance.now(), idle: performance.nodeTiming.idleTime, starved: starvedMs() });
+// The thread can lose its core between reading the two, so starvation is read on both sides of the time.
+const clock = () => ({ starvedBefore: starvedMs(), at: performance.now(), idle: performance.nodeTiming.idleTime, starvedAfter: starvedMs() });
 
 /** The longest of the turns between some readings of the clock. */
 function longestTurn(readings, collections) {
@@ -24,7 +25,7 @@ function longestTurn(readings, collections) {
     const collecting = collections.filter(({ startTime }) => startTime >= from.at && startTime < to.at).reduce((sum, { duration }) => sum + duration, 0);
     const wallMs = to.at - from.at;
     // The three can overlap, so only the largest is taken off.
-    longest.stallMs = Math.max(longest.stallMs, wallMs - Math.max(to.idle - from.idle, to.starved - from.starved, collecting));
+    longest.stallMs = Math.max(longest.stallMs, wallMs - Math.max(to.idle - from.idle, to.starvedAfter - from.starvedBefore, collecting));
     longest.wallMs = Math.max(longest.wallMs, wallMs);
   }
   return longest;
