@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { withPi } from "../../tests/support/pi.mjs";
 import { REPO } from "../../tests/support/scratch.mjs";
 import { toySetup } from "../../tests/support/toy.mjs";
-import { PROBE } from "../support/probing.mjs";
+import { MEMORY_PROBE } from "../support/probing.mjs";
 import { Random } from "../support/random.mjs";
 import { FAULTS } from "./faults.mjs";
 import { MOVES, SHARED, newLane, ownFiles, sharedLine, using, varied } from "./lanes.mjs";
@@ -29,7 +29,7 @@ export async function soak({ calls, seed, faultEvery, onRest }) {
   const { server, options } = toySetup({
     files: Object.assign({ [SHARED]: sharedText(lanes), "noise/a.log": "" }, ...lanes.map(ownFiles)),
     config: { defaults: { requestTimeoutMs: 1000 }, feedback: { waitMs: 1000 } },
-    extensions: [PROBE, REPO],
+    extensions: [MEMORY_PROBE, REPO],
   });
   const totals = { outcomes: {}, reasons: {}, faults: {}, wrong: [] };
 

@@ -6,7 +6,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { using, withPi } from "../../tests/support/pi.mjs";
 import { REPO, writeFiles } from "../../tests/support/scratch.mjs";
-import { PROBE, memoryOf } from "../support/probing.mjs";
+import { MEMORY_PROBE, PROBE, memoryOf } from "../support/probing.mjs";
 import { cpuMs, residentMb } from "../support/usage.mjs";
 import { brief, figure, longestTurn, median, repeat, stall, summary, versus } from "../support/figures.mjs";
 import { generate } from "./projects.mjs";
@@ -18,8 +18,8 @@ const shell = (command, says = /^/) => ({ name: command, call: ["bash", { comman
 
 /** Runs `body` with a pi that has a warm server, and one without the product. */
 const withBoth = async (project, body, options) =>
-  using(await startProbed(project, options), (pi) =>
-    withPi({ cwd: project.cwd, extensions: [PROBE] }, async (bare) => {
+  using(await startProbed(project, { extensions: [PROBE, MEMORY_PROBE, REPO], ...options }), (pi) =>
+    withPi({ cwd: project.cwd, extensions: [PROBE, MEMORY_PROBE] }, async (bare) => {
       await take(pi, hover(project));
       return body(pi, bare);
     }),

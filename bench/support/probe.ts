@@ -1,19 +1,13 @@
-// A pi extension that measures from the inside, where the pipe to the driver adds nothing. It is
+// A pi extension that times calls from the inside, where the pipe to the driver adds nothing. It is
 // loaded first, so the span of a call holds every other extension's hooks.
 import fs from "node:fs";
-import v8 from "node:v8";
-import vm from "node:vm";
 
-const SCHEDULER = "/proc/thread-self/schedstat";
+const scheduler = fs.openSync("/proc/thread-self/schedstat", "r");
+const bytes = Buffer.alloc(80);
 
-/** Gives how long this thread has been ready to run with no core free for it, where the system says. */
-function starvation() {
-  if (!fs.existsSync(SCHEDULER)) return () => 0;
-  const [file, bytes] = [fs.openSync(SCHEDULER, "r"), Buffer.alloc(80)];
-  return () => Number(bytes.toString("latin1", 0, fs.readSync(file, bytes, 0, bytes.length, 0)).split(" ")[1]) / 1e6;
-}
+/** How long this thread has been ready to run with no core free for it. */
+const starvedMs = () => Number(bytes.toString("latin1", 0, fs.readSync(scheduler, bytes, 0, bytes.length, 0)).split(" ")[1]) / 1e6;
 
-const starvedMs = starvation();
 // The thread can lose its core between reading the two, so starvation is read on both sides of the time.
 const clock = () => ({ starvedBefore: starvedMs(), at: performance.now(), idle: performance.nodeTiming.idleTime, starvedAfter: starvedMs() });
 
@@ -59,17 +53,12 @@ export default function probe(pi) {
     execute: async () => ({ content: [{ type: "text", text: "done" }], details: {} }),
   });
 
-  const answer = (name, value) => pi.registerCommand(name, { handler: async (_args, ctx) => ctx.ui.notify(`${name} ${JSON.stringify(await value(ctx))}`) });
-  answer("probe-span", async (ctx) => {
-    const span = { ms: readings.at(-1).at - readings[0].at, ...longestTurn(readings, collections) };
-    // pi copies the whole conversation in each turn. After thousands of calls, collecting that would take a core from the server.
-    await ctx.navigateTree(ctx.sessionManager.getBranch().find(({ message }) => message?.role === "user").id);
-    return span;
-  });
-  answer("probe-memory", () => {
-    v8.setFlagsFromString("--expose-gc");
-    vm.runInNewContext("gc")();
-    const { rss, heapUsed } = process.memoryUsage();
-    return { nativeMb: (rss - v8.getHeapStatistics().total_physical_size) / 2 ** 20, heapMb: heapUsed / 2 ** 20 };
+  pi.registerCommand("probe-span", {
+    async handler(_args, ctx) {
+      const span = { ms: readings.at(-1).at - readings[0].at, ...longestTurn(readings, collections) };
+      // pi copies the whole conversation in each turn. After thousands of calls, collecting that would take a core from the server.
+      await ctx.navigateTree(ctx.sessionManager.getBranch().find(({ message }) => message?.role === "user").id);
+      ctx.ui.notify(`probe-span ${JSON.stringify(span)}`);
+    },
   });
 }

@@ -1,7 +1,8 @@
-// The driver's side of probe.ts.
+// The driver's side of the two probes.
 import path from "node:path";
 
 export const PROBE = path.join(import.meta.dirname, "probe.ts");
+export const MEMORY_PROBE = path.join(import.meta.dirname, "memory-probe.ts");
 
 async function ask(pi, name) {
   return JSON.parse(new RegExp(`^${name} (.*)`, "m").exec(await pi.command(`/${name}`))[1]);
