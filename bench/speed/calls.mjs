@@ -10,7 +10,7 @@ import { race, record } from "./race.mjs";
 import { NOTHING, edits, hover, questions, workspaceCheck } from "./steps.mjs";
 
 const FIRST = "first answer";
-// A server's own garbage collection moves a single time by a third, and the targets are a tenth.
+// A server's own time varies by a third from call to call, and the targets are a tenth.
 const REPEATS = 45;
 
 /** Prints the table of warm calls. Returns the other figures, and the summaries by step. */
