@@ -28,7 +28,7 @@ async function timeCalls({ language, size, coldStarts }, print) {
     ...repeat(REPEATS, workspaceCheck),
   ]);
   const copy = scratch({ [project.core]: fs.readFileSync(path.join(project.cwd, project.core), "utf8") });
-  const laps = await withPi({ cwd: copy, extensions: [PROBE] }, (alone) => race(project, steps, { alone }));
+  const laps = await withPi({ cwd: copy, extensions: [PROBE] }, (alone) => race(project, steps, alone));
   for (let start = 1; start < coldStarts; start++) laps.get(FIRST).push(...(await race(project, steps.slice(0, 1))).get(FIRST));
 
   const summaries = new Map([...laps].map(([name, repeated]) => [name, summary(repeated)]));

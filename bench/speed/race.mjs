@@ -55,9 +55,9 @@ export async function record(project, steps) {
  * Races recorded steps from a cold start. `alone` is a pi without the product, which makes the bare side's edits in a copy.
  * @returns {Promise<Map<string, Lap[]>>} By the steps' names.
  */
-export async function race(project, steps, { alone, ...options } = {}) {
+export async function race(project, steps, alone) {
   const laps = [];
-  await using(await startProbed(project, options), async (pi) => {
+  await using(await startProbed(project), async (pi) => {
     const transcript = steps.flatMap(({ between, during }) => [...between, ...during]);
     let bare;
     try {

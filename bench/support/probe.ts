@@ -26,23 +26,18 @@ function longestTurn(readings, collections) {
 }
 
 export default function probe(pi) {
-  // Those of the last call, or of the last calls that overlapped.
+  // Those of the last call. The driver makes one at a time.
   let [readings, collections] = [[], []];
-  const running = new Set();
   let ticker;
   new PerformanceObserver((list) => collections.push(...list.getEntries())).observe({ type: "gc" });
 
-  pi.on("tool_call", ({ toolCallId }) => {
-    if (running.size === 0) {
-      [readings, collections] = [[clock()], []];
-      ticker = setInterval(() => readings.push(clock()), 1);
-    }
-    running.add(toolCallId);
+  pi.on("tool_call", () => {
+    [readings, collections] = [[clock()], []];
+    ticker = setInterval(() => readings.push(clock()), 1);
   });
-  pi.on("tool_execution_end", ({ toolCallId }) => {
+  pi.on("tool_execution_end", () => {
     readings.push(clock());
-    running.delete(toolCallId);
-    if (running.size === 0) clearInterval(ticker);
+    clearInterval(ticker);
   });
 
   pi.registerTool({
